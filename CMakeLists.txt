@@ -1,0 +1,57 @@
+cmake_minimum_required(VERSION 3.20)
+project(shardplan VERSION 0.1.0 DESCRIPTION "A sharding simulator for capacity planning" LANGUAGES C)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+option(BUILD_TESTING "Build the tests" ON)
+option(SHARDPLAN_WERROR "Treat warnings as errors" OFF)
+option(SHARDPLAN_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
+
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+# Fused multiply-adds would make results depend on the processor.
+add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra -Wpedantic -Wshadow -Wconversion
+                    -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes -Wvla)
+add_compile_definitions(_GNU_SOURCE _DARWIN_C_SOURCE)
+if(SHARDPLAN_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(SHARDPLAN_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+                      -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+find_package(Threads REQUIRED)
+find_package(Iconv REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET gsl yaml-0.1 libxxhash zlib)
+# libcsv has no pkg-config file.
+find_path(CSV_INCLUDE_DIR csv.h REQUIRED)
+find_library(CSV_LIBRARY csv REQUIRED)
+
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
+list(FILTER library_sources EXCLUDE REGEX "/src/cli/[^/]*$")
+add_library(libshardplan ${library_sources})
+set_target_properties(libshardplan PROPERTIES OUTPUT_NAME shardplan)
+target_include_directories(libshardplan PUBLIC include PRIVATE src)
+target_include_directories(libshardplan SYSTEM PRIVATE ${CSV_INCLUDE_DIR})
+target_compile_definitions(libshardplan PRIVATE SP_VERSION="${PROJECT_VERSION}")
+target_link_libraries(libshardplan PUBLIC PkgConfig::LIBRARIES ${CSV_LIBRARY} Iconv::Iconv
+                                          Threads::Threads m)
+
+file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
+if(cli_sources)
+  add_executable(shardplan ${cli_sources})
+  target_include_directories(shardplan PRIVATE src)
+  target_link_libraries(shardplan PRIVATE libshardplan)
+endif()
+
+if(BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,26 @@
+#include "base/error.h"
+
+#include "base/text.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+void sp_error_set(sp_error *error, sp_status status, sp_pos pos, const char *format, ...)
+{
+    enum { PLACE_ROOM = 400 };
+    char *const text = error->message;
+    int used = 0;
+    if (pos.file && pos.column) {
+        used = sprintf(text, "%.*s:%ld:%ld: ", PLACE_ROOM, pos.file, pos.line, pos.column);
+    } else if (pos.file && pos.line) {
+        used = sprintf(text, "%.*s:%ld: ", PLACE_ROOM, pos.file, pos.line);
+    } else if (pos.file) {
+        used = sprintf(text, "%.*s: ", PLACE_ROOM, pos.file);
+    }
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text + used, sizeof error->message - (size_t)used, format, arguments);
+    va_end(arguments);
+    sp_make_printable(text);
+    error->status = status;
+}

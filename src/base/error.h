@@ -1,0 +1,32 @@
+/* Errors that name their place. */
+#ifndef SP_BASE_ERROR_H
+#define SP_BASE_ERROR_H
+
+#include <shardplan/error.h>
+#include <stdbool.h>
+
+#define SP_PRINTF(text, first) __attribute__((format(printf, text, first)))
+
+/* Lines and columns count from 1. Whatever is NULL or 0 is left out of a message. */
+typedef struct sp_pos {
+    const char *file;
+    long line, column;
+} sp_pos;
+
+#define SP_NOWHERE ((sp_pos){0})
+
+void sp_error_set(sp_error *error, sp_status status, sp_pos pos, const char *format, ...)
+    SP_PRINTF(4, 5);
+
+static inline bool sp_failed(void)
+{
+    return false;
+}
+
+/* Bad input, as "what is wrong; what would be right". Both yield false, for `return sp_fail()`. */
+#define sp_fail(error, pos, ...) (sp_error_set(error, SP_BAD_INPUT, pos, __VA_ARGS__), sp_failed())
+/* Good input that could not be carried out, as on a full disk. */
+#define sp_fail_system(error, ...) \
+    (sp_error_set(error, SP_COULD_NOT_FINISH, SP_NOWHERE, __VA_ARGS__), sp_failed())
+
+#endif

@@ -1,0 +1,88 @@
+/* A setting is one row of a field table. Parsing, suggestions, defaults and the reference page all
+ * come from that row. A table describes a "spec" struct, whose members are
+ *   - an sp_value for a single value,
+ *   - an sp_list for a list or a map of names,
+ *   - another spec for a nested block.
+ * Every spec starts with `sp_value self`. */
+#ifndef SP_BASE_FIELD_H
+#define SP_BASE_FIELD_H
+
+#include "base/error.h"
+#include "base/units.h"
+
+#include <stddef.h>
+
+typedef struct sp_value {
+    bool present;         /* written, or filled in from a default */
+    bool written;         /* by the user */
+    bool is_word;         /* one of the row's words, not a quantity */
+    int word;             /* which word; in a block with options, which option */
+    double number;        /* a quantity, in the program's units; 0 or 1 for a flag */
+    const char *text;     /* a single value as written, or NULL; a path, joined to its folder */
+    const char *name;     /* its key */
+    sp_pos pos;           /* where it stands, or where its block does */
+    const void *settings; /* in a block with options, that option's spec */
+    const struct sp_node *node; /* as written, or NULL */
+} sp_value;
+
+/* Items are sp_values or specs. In a map of names, an item's `name` is its key. */
+typedef struct sp_list {
+    sp_value self;
+    size_t count;
+    const void *items;
+} sp_list;
+
+#define SP_ITEM(list, type, index) (&((const type *)(list).items)[index])
+
+enum sp_field_flags {
+    SP_REQUIRED = 1 << 0,
+    SP_ABOVE_MIN = 1 << 1, /* the bound itself is not allowed */
+    SP_BELOW_MAX = 1 << 2,
+    SP_TEXT = 1 << 3,        /* any single value */
+    SP_PATH = 1 << 4,        /* a file that the run reads */
+    SP_FLAG = 1 << 5,        /* true or false */
+    SP_LIST = 1 << 6,        /* a list of what the row describes; a lone item is a list of one */
+    SP_NAMED = 1 << 7,       /* a map from names to what the row describes */
+    SP_RAW = 1 << 8,         /* left as a tree */
+    SP_NOT_ASSUMED = 1 << 9, /* its default is not listed among a run's assumptions */
+    SP_CARRIED = 1 << 10,    /* outlives a change of option, if the new option has it too */
+};
+
+/* A row may take several forms at once: a quantity, one of some words, a block. */
+typedef struct sp_field {
+    const char *name;
+    size_t offset;
+    sp_unit unit;
+    double min, max;          /* a max of 0 is no bound, or 100% for a share */
+    const char *const *words; /* ends with NULL */
+    const struct sp_block *block;
+    unsigned flags;
+    const char *fallback; /* the default, as YAML; "{}" gives a block its own defaults */
+    /* In place of `fallback`, a default that hangs on the rows above; it may return NULL. */
+    const char *(*fallback_for)(const void *spec);
+    /* Makes the row a list of all the block's keys that this accepts, such as p50 and p99.9. */
+    bool (*matches)(const char *key);
+    const char *help;
+} sp_field;
+
+#define SP_FIELD(type, member) .name = #member, .offset = offsetof(type, member)
+#define SP_WORDS(...) .words = ((const char *const[]){__VA_ARGS__, NULL})
+
+typedef struct sp_block {
+    const char *name, *help;
+    size_t size;            /* of its spec */
+    const sp_field *fields; /* ends with {0} */
+    /* Checks across rows, once they are bound. Optional. */
+    bool (*check)(const void *spec, sp_error *error);
+
+    /* A block with options takes further rows from the option that its `selector` key names. */
+    const char *selector;
+    const struct sp_block *(*option)(size_t index); /* NULL past the last */
+    const char *default_option;
+    /* In place of `default_option`, the option that the keys written imply. */
+    const char *(*implied_option)(const struct sp_node *map);
+    /* Whether an override is a whole new value, not one to merge. Optional. */
+    bool (*replaced_by)(const struct sp_node *old, const struct sp_node *override);
+} sp_block;
+
+#endif

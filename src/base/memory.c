@@ -1,0 +1,81 @@
+#include "base/memory.h"
+
+#include <math.h>
+#include <shardplan/error.h>
+#include <stdalign.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+enum { CHUNK_BYTES = 16 * 1024, ALIGNMENT = alignof(max_align_t) };
+
+struct sp_arena_chunk {
+    struct sp_arena_chunk *older;
+    max_align_t bytes[];
+};
+
+void *sp_allocated(void *memory)
+{
+    if (memory) return memory;
+    fputs("shardplan: out of memory; try fewer threads or a smaller scenario\n", stderr);
+    _Exit(SP_COULD_NOT_FINISH);
+}
+
+static size_t bytes_for(size_t count, size_t size)
+{
+    size_t bytes = 0;
+    if (__builtin_mul_overflow(count, size, &bytes) || bytes > SIZE_MAX / 2) sp_allocated(NULL);
+    return bytes ? bytes : 1;
+}
+
+void *sp_allocate(size_t count, size_t size)
+{
+    return sp_allocated(calloc(1, bytes_for(count, size)));
+}
+
+void *sp_reallocate(void *memory, size_t count, size_t size)
+{
+    return sp_allocated(realloc(memory, bytes_for(count, size)));
+}
+
+static char *add_chunk(sp_arena *arena, size_t bytes)
+{
+    struct sp_arena_chunk *chunk = sp_allocate(1, sizeof *chunk + bytes);
+    chunk->older = arena->chunks;
+    arena->chunks = chunk;
+    return (char *)chunk->bytes;
+}
+
+void *sp_arena_take(sp_arena *arena, size_t count, size_t size)
+{
+    const size_t bytes = (bytes_for(count, size) + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+    if (bytes > CHUNK_BYTES / 4) return add_chunk(arena, bytes);
+    if (!arena->next || bytes > arena->room) {
+        arena->next = add_chunk(arena, CHUNK_BYTES);
+        arena->room = CHUNK_BYTES;
+    }
+    char *const taken = arena->next;
+    arena->next += bytes;
+    arena->room -= bytes;
+    return taken;
+}
+
+void sp_arena_free(sp_arena *arena)
+{
+    for (struct sp_arena_chunk *chunk = arena->chunks; chunk;) {
+        struct sp_arena_chunk *const older = chunk->older;
+        free(chunk);
+        chunk = older;
+    }
+    *arena = (sp_arena){0};
+}
+
+double sp_memory_available(void)
+{
+    const double physical = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_AS, &limit) != 0) return physical;
+    return fmin(physical, (double)limit.rlim_cur);
+}

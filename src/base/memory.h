@@ -1,0 +1,41 @@
+/* Allocation. Sizes are checked against the limits before anything is allocated, so none of these
+ * returns NULL: if memory runs out all the same, the process says so and exits with status 1. */
+#ifndef SP_BASE_MEMORY_H
+#define SP_BASE_MEMORY_H
+
+#include <stddef.h>
+
+#define SP_COUNT(array) (sizeof(array) / sizeof *(array))
+
+/* Zeroed memory for free(). */
+void *sp_allocate(size_t count, size_t size) __attribute__((returns_nonnull, malloc));
+void *sp_reallocate(void *memory, size_t count, size_t size) __attribute__((returns_nonnull));
+/* Passes on what a library allocated. */
+void *sp_allocated(void *memory) __attribute__((returns_nonnull));
+#define SP_ALLOCATE(type, count) ((type *)sp_allocate(count, sizeof(type)))
+
+/* Makes room for items[count] in an array that doubles. */
+#define SP_RESERVE(items, count, capacity)                             \
+    do {                                                               \
+        if ((count) >= (capacity)) {                                   \
+            (capacity) = 2 * (count) + 8;                              \
+            (items) = sp_reallocate(items, capacity, sizeof *(items)); \
+        }                                                              \
+    } while (0)
+
+/* Memory that is freed all at once. It starts as {0}, and serves one thread at a time. */
+typedef struct sp_arena {
+    struct sp_arena_chunk *chunks;
+    char *next;
+    size_t room;
+} sp_arena;
+
+/* Zeroed. Pages of a large block cost nothing until they are touched. */
+void *sp_arena_take(sp_arena *arena, size_t count, size_t size) __attribute__((returns_nonnull));
+void sp_arena_free(sp_arena *arena);
+#define SP_NEW(arena, type, count) ((type *)sp_arena_take(arena, count, sizeof(type)))
+
+/* Bytes that this process may use: physical memory, or less under a resource limit. */
+double sp_memory_available(void);
+
+#endif

@@ -1,0 +1,47 @@
+/* Strings: building them, comparing them, and making users' text safe to show. */
+#ifndef SP_BASE_TEXT_H
+#define SP_BASE_TEXT_H
+
+#include "base/error.h"
+#include "base/memory.h"
+
+#include <stdio.h>
+
+char *sp_copy(sp_arena *arena, const char *text, size_t length) __attribute__((returns_nonnull));
+char *sp_format(sp_arena *arena, const char *format, ...) SP_PRINTF(2, 3)
+    __attribute__((returns_nonnull));
+
+/* A string that is written with stdio. It must not move between open and close. */
+typedef struct sp_builder {
+    FILE *out;
+    char *text;
+    size_t length;
+} sp_builder;
+
+FILE *sp_builder_open(sp_builder *builder);
+char *sp_builder_close(sp_builder *builder, sp_arena *arena);
+
+bool sp_equal(const char *a, const char *b);
+/* Equal but for ASCII case, and for space, hyphen and underscore standing for one another. */
+bool sp_same_word(const char *a, const char *b);
+
+/* The bytes of the printable UTF-8 character at `text`; 0 for a control character, a direction
+ * override, a stray byte or the end. */
+size_t sp_printable_length(const char *text);
+bool sp_is_printable(const char *text);
+/* Turns every other byte into '?', so that no text can drive a terminal or spoil XML. */
+void sp_make_printable(char *text);
+const char *sp_printable(sp_arena *arena, const char *text);
+
+/* What to say after an unknown name. Start with {.typed = name} and offer every known name. */
+typedef struct sp_hint {
+    const char *typed, *nearest;
+    size_t distance, offered;
+    char names[400], text[480];
+} sp_hint;
+
+void sp_hint_offer(sp_hint *hint, const char *name);
+/* "did you mean 'x'?" if one is close, else "use one of: a, b, c". */
+const char *sp_hint_text(sp_hint *hint);
+
+#endif

@@ -1,0 +1,33 @@
+/* A results folder whose files appear together or not at all. */
+#ifndef SP_REPORT_FOLDER_H
+#define SP_REPORT_FOLDER_H
+
+#include "base/error.h"
+
+#include <stdio.h>
+
+typedef struct sp_folder sp_folder;
+
+typedef struct sp_folder_request {
+    const char *path;
+    const char *const *names;  /* files that will surely be written; ends with NULL */
+    const char *const *inputs; /* paths that the run reads; ends with NULL */
+} sp_folder_request;
+
+/* Changes nothing. Fails if the folder could not be written, or if writing it would replace an
+ * input or a file that no earlier run wrote. Call it before the long work. */
+bool sp_folder_check(const sp_folder_request *request, sp_error *error);
+
+/* Starts a draft of the folder. The request must outlive it. */
+sp_folder *sp_folder_begin(const sp_folder_request *request, sp_error *error);
+/* Where the draft's files are, for a program that is to read and add to them. */
+const char *sp_folder_draft(const sp_folder *folder);
+/* Adds a file, such as "plots/load.dat", with whatever `write` puts in it. */
+bool sp_folder_add(sp_folder *folder, const char *name,
+                   void (*write)(FILE *out, const void *context), const void *context,
+                   sp_error *error);
+/* Puts every file of the draft in place of what the earlier run wrote. Both of these free it. */
+bool sp_folder_commit(sp_folder *folder, sp_error *error);
+void sp_folder_discard(sp_folder *folder);
+
+#endif

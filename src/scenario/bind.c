@@ -1,0 +1,253 @@
+#include "scenario/bind.h"
+
+#include "base/text.h"
+#include "scenario/scalar.h"
+#include "scenario/yaml.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* One place in the tree. */
+typedef struct site {
+    sp_binding *binding;
+    sp_error *error;
+    struct site *parent;
+    const char *key, *path;
+    bool is_default;
+    sp_node *defaults; /* those used below this place */
+} site;
+
+static site child_of(site *parent, const char *key)
+{
+    const char *const path =
+        parent->parent ? sp_format(parent->binding->arena, "%s.%.80s", parent->path, key) : key;
+    return (site){parent->binding, parent->error, parent, key, path, parent->is_default, NULL};
+}
+
+static void add_note(sp_arena *arena, sp_binding_note **notes, const char *path, const char *value)
+{
+    while (*notes) notes = &(*notes)->next;
+    *notes = SP_NEW(arena, sp_binding_note, 1);
+    **notes = (sp_binding_note){path, value, NULL};
+}
+
+static void add_default(site *at, const char *key, const sp_node *node)
+{
+    sp_arena *const arena = at->binding->arena;
+    if (!at->defaults) {
+        at->defaults = sp_node_new(arena, SP_NODE_MAP, SP_NOWHERE);
+        if (at->parent) add_default(at->parent, at->key, at->defaults);
+    }
+    sp_node_append(arena, at->defaults, (sp_entry){.key = key, .node = node});
+}
+
+static void use_default(site *at, const sp_node *node, bool assumed)
+{
+    sp_binding *const binding = at->binding;
+    add_default(at->parent, at->key, node);
+    if (assumed)
+        add_note(binding->arena, &binding->assumptions, at->path,
+                 sp_yaml_line(binding->arena, node));
+}
+
+const sp_field *sp_block_field(const sp_block *block, const char *key)
+{
+    for (const sp_field *field = block ? block->fields : NULL; field && field->name; field++)
+        if (field->matches ? field->matches(key) : sp_equal(field->name, key)) return field;
+    return NULL;
+}
+
+const sp_block *sp_block_option(const sp_block *block, const sp_node *map, int *index)
+{
+    if (!block->selector) return NULL;
+    const sp_node *const selected = sp_node_get(map, block->selector);
+    const char *name = block->implied_option ? block->implied_option(map) : block->default_option;
+    if (selected && selected->kind != SP_NODE_NULL) name = selected->text;
+    const sp_block *option = NULL;
+    for (size_t i = 0; name && (option = block->option(i)); i++) {
+        if (index) *index = (int)i;
+        if (sp_same_word(option->name, name)) break;
+    }
+    return option;
+}
+
+static bool resolve_path(site *at, sp_value *value)
+{
+    sp_binding *const binding = at->binding;
+    if (binding->folder && *value->text != '/')
+        value->text = sp_format(binding->arena, "%s%s", binding->folder, value->text);
+    char *const absolute = realpath(value->text, NULL);
+    if (!absolute) {
+        return sp_fail(at->error, value->pos,
+                       "%s: cannot open %s: %s; a path starts from the scenario's folder", at->path,
+                       value->text, strerror(errno));
+    }
+    sp_node_use *const use = value->node->use;
+    if (!use->absolute_path) use->absolute_path = sp_format(binding->arena, "%s", absolute);
+    free(absolute);
+    add_note(binding->arena, &binding->files, at->path, value->text);
+    return true;
+}
+
+static void offer_fields(sp_hint *hint, const sp_block *block)
+{
+    for (const sp_field *field = block ? block->fields : NULL; field && field->name; field++)
+        sp_hint_offer(hint, field->name);
+}
+
+static bool refuse_key(site *at, const sp_block *block, const sp_block *option,
+                       const sp_entry *entry)
+{
+    const sp_block *other = NULL;
+    for (size_t i = 0; option && (other = block->option(i)); i++) {
+        if (!sp_block_field(other, entry->key)) continue;
+        return sp_fail(at->error, entry->key_pos,
+                       "%s: '%s' is not a setting of %s %s; remove it, or write %s: %s", at->path,
+                       entry->key, block->selector, option->name, block->selector, other->name);
+    }
+    sp_hint hint = {.typed = entry->key};
+    if (block->selector) sp_hint_offer(&hint, block->selector);
+    offer_fields(&hint, block);
+    offer_fields(&hint, option);
+    const char *advice = sp_hint_text(&hint);
+    if (strchr(entry->key, ':')) advice = "put a space after the colon";
+    if (strspn(entry->key, "0123456789") && entry->node->kind == SP_NODE_NULL)
+        advice = "a comma ends a value here, so write numbers without one";
+    return sp_fail(at->error, entry->key_pos, "unknown key '%.80s' in %s; %s", entry->key, at->path,
+                   advice);
+}
+
+static bool bind_fields(site *at, const sp_block *block, const sp_node *map, void *spec);
+
+static const sp_block *select_option(site *at, const sp_block *block, sp_value *self)
+{
+    const sp_block *const option = sp_block_option(block, self->node, &self->word);
+    const sp_node *const selected = sp_node_get(self->node, block->selector);
+    site selector = child_of(at, block->selector);
+    if (!option) {
+        sp_hint hint = {.typed = selected && selected->text ? selected->text : ""};
+        for (size_t i = 0; block->option(i); i++) sp_hint_offer(&hint, block->option(i)->name);
+        sp_fail(at->error, selected ? selected->pos : self->pos, "%s cannot be '%.80s'; %s",
+                selector.path, hint.typed, sp_hint_text(&hint));
+    } else if (selected && selected->use) {
+        selected->use->bound = true;
+    } else if (block->default_option) {
+        use_default(&selector, sp_node_scalar(at->binding->arena, option->name, self->pos), true);
+    }
+    return option;
+}
+
+static bool bind_block(site *at, const sp_block *block, sp_value *self)
+{
+    const sp_node *const map = self->node;
+    const sp_block *const option = block->selector ? select_option(at, block, self) : NULL;
+    if (block->selector && !option) return false;
+    for (size_t i = 0; i < map->count; i++) {
+        const char *const key = map->entries[i].key;
+        if (!sp_block_field(block, key) && !sp_block_field(option, key) &&
+            !(option && sp_equal(key, block->selector)))
+            return refuse_key(at, block, option, &map->entries[i]);
+    }
+    if (option) {
+        sp_value *const settings = sp_arena_take(at->binding->arena, 1, option->size);
+        *settings = *self;
+        self->settings = settings;
+        if (!bind_fields(at, option, map, settings)) return false;
+    }
+    return bind_fields(at, block, map, self);
+}
+
+static sp_value value_at(const site *at, const sp_node *node)
+{
+    return (sp_value){.present = true,
+                      .written = !at->is_default,
+                      .text = node->text,
+                      .name = at->key,
+                      .pos = node->pos,
+                      .node = node};
+}
+
+static bool bind_item(site *at, const sp_field *field, const sp_node *node, sp_value *value)
+{
+    sp_arena *const arena = at->binding->arena;
+    if (node->kind == SP_NODE_NULL && field->block)
+        node = sp_node_new(arena, SP_NODE_MAP, node->pos);
+    *value = value_at(at, node);
+    if (field->flags & SP_RAW) return true;
+    if (node->kind == SP_NODE_MAP && field->block) return bind_block(at, field->block, value);
+    if (node->kind != SP_NODE_SCALAR || !sp_takes_scalar(field)) {
+        static const char *const kinds[] = {"empty", "a single value", "a list", "a map"};
+        return sp_fail(at->error, node->pos, "%s cannot be %s; write %s", at->path,
+                       kinds[node->kind], sp_field_forms(arena, field));
+    }
+    node->use->bound = true;
+    if (!sp_read_scalar(arena, field, at->path, value, at->error)) return false;
+    return !(field->flags & SP_PATH) || resolve_path(at, value);
+}
+
+static bool bind_items(site *at, const sp_field *field, const sp_node *node, sp_list *list)
+{
+    sp_arena *const arena = at->binding->arena;
+    const bool named = field->flags & SP_NAMED || field->matches;
+    if (named && node->kind != SP_NODE_MAP)
+        return sp_fail(at->error, node->pos, "%s goes by name; write it as {NAME: value}",
+                       at->path);
+    const bool lone = !named && node->kind != SP_NODE_LIST;
+    const size_t count = lone ? 1 : node->count;
+    const size_t size = field->block ? field->block->size : sizeof(sp_value);
+    char *const items = sp_arena_take(arena, count, size);
+    *list = (sp_list){.self = value_at(at, node), .items = items};
+    if (lone) return bind_item(at, field, node, (sp_value *)(items + size * list->count++));
+    for (size_t i = 0; i < count; i++) {
+        const sp_entry *const entry = &node->entries[i];
+        if (field->matches && !field->matches(entry->key)) continue;
+        site item = child_of(at, named ? entry->key : sp_format(arena, "%zu", i));
+        if (!bind_item(&item, field, entry->node, (sp_value *)(items + size * list->count++)))
+            return false;
+    }
+    return true;
+}
+
+static bool bind_field(site *parent, const sp_field *field, const sp_node *map, void *spec)
+{
+    sp_value *const value = (sp_value *)((char *)spec + field->offset);
+    if (field->matches) return bind_items(parent, field, map, (sp_list *)value);
+    site at = child_of(parent, field->name);
+    const sp_entry *const entry = sp_node_entry(map, field->name);
+    const sp_node *node = entry ? entry->node : NULL;
+    if (!node || node->kind == SP_NODE_NULL) {
+        *value = (sp_value){.name = field->name, .pos = entry ? entry->key_pos : map->pos};
+        if (field->flags & SP_REQUIRED) {
+            return sp_fail(at.error, value->pos, "%s is missing; write %s", at.path,
+                           sp_field_forms(at.binding->arena, field));
+        }
+        const char *const fallback =
+            field->fallback_for ? field->fallback_for(spec) : field->fallback;
+        if (!fallback) return true;
+        node = sp_yaml_value(at.binding->arena, fallback, value->pos, at.error);
+        if (!node) return false;
+        at.is_default = true;
+        if (node->kind != SP_NODE_MAP || node->count)
+            use_default(&at, node, !(field->flags & SP_NOT_ASSUMED));
+    }
+    if (field->flags & (SP_LIST | SP_NAMED)) return bind_items(&at, field, node, (sp_list *)value);
+    return bind_item(&at, field, node, value);
+}
+
+static bool bind_fields(site *at, const sp_block *block, const sp_node *map, void *spec)
+{
+    for (const sp_field *field = block->fields; field && field->name; field++)
+        if (!bind_field(at, field, map, spec)) return false;
+    return !block->check || block->check(spec, at->error);
+}
+
+const void *sp_bind(sp_binding *binding, const sp_block *block, const sp_node *tree,
+                    sp_error *error)
+{
+    site root = {.binding = binding, .error = error, .key = block->name, .path = block->name};
+    sp_value *const spec = sp_arena_take(binding->arena, 1, block->size);
+    if (!bind_item(&root, &(sp_field){.block = block}, tree, spec)) return NULL;
+    binding->defaults = root.defaults;
+    return spec;
+}

@@ -1,0 +1,32 @@
+/* Fills a spec from a tree, as a field table says. */
+#ifndef SP_SCENARIO_BIND_H
+#define SP_SCENARIO_BIND_H
+
+#include "base/field.h"
+#include "scenario/node.h"
+
+/* A path and a value, such as a default that was used or a file that is read. */
+typedef struct sp_binding_note {
+    const char *path, *value;
+    struct sp_binding_note *next;
+} sp_binding_note;
+
+typedef struct sp_binding {
+    sp_arena *arena;
+    const char *folder; /* what paths are relative to, ending in '/'; NULL for the current one */
+    /* Set by sp_bind: */
+    const sp_node *defaults;      /* every default used, in the shape of the tree, or NULL */
+    sp_binding_note *assumptions; /* those of them that shape a result */
+    sp_binding_note *files;
+} sp_binding;
+
+/* Returns the spec, or NULL. */
+const void *sp_bind(sp_binding *binding, const sp_block *block, const sp_node *tree,
+                    sp_error *error);
+
+/* The row that takes a key, or NULL. */
+const sp_field *sp_block_field(const sp_block *block, const char *key);
+/* The option that a map (or NULL) selects. Returns NULL if there is no such option. */
+const sp_block *sp_block_option(const sp_block *block, const sp_node *map, int *index);
+
+#endif

@@ -1,0 +1,63 @@
+/* A distribution of times, as a scenario writes it and as the simulator draws from it.
+ *
+ * Every form is a quantile function, tabulated once. The table's segments halve toward each tail,
+ * so p99.999 is as exact as p50, and the segment's index is read from the bits of a double. */
+#ifndef SP_STATS_DISTRIBUTION_H
+#define SP_STATS_DISTRIBUTION_H
+
+#include "base/field.h"
+#include "stats/alias.h"
+
+#include <string.h>
+
+/* A constant is `self.number`; any other form is an option of sp_distribution_block. */
+typedef struct sp_distribution_spec {
+    sp_value self;
+} sp_distribution_spec;
+
+extern const sp_block sp_distribution_block;
+/* Completes a field row whose member is an sp_distribution_spec. */
+#define SP_DISTRIBUTION .unit = SP_UNIT_TIME, .max = SP_YEAR, .block = &sp_distribution_block
+
+enum { SP_TAIL_OCTAVES = 40, SP_SEGMENT_BITS = 6 };
+
+typedef struct sp_segment {
+    double base, slope;
+} sp_segment;
+
+typedef struct sp_distribution {
+    const sp_segment *segments;          /* NULL for a constant or a mix */
+    const struct sp_distribution *parts; /* of a mix */
+    sp_alias part_picker;
+    double mean, mean_square; /* exact; the second is infinite for a heavy enough tail */
+    double p99;               /* of a mix, its slowest part's */
+    bool exponential;
+} sp_distribution;
+
+/* An absent spec is the constant 0. */
+sp_distribution sp_distribution_build(sp_arena *arena, const sp_distribution_spec *spec);
+/* The exponential with mean 1. */
+sp_distribution sp_unit_exponential(sp_arena *arena);
+
+/* The draw's sign picks the tail, and its size is the distance from that tail's end. */
+static inline double sp_sample_table(const sp_segment *segments, uint64_t bits)
+{
+    const double distance = (double)(((int64_t)bits >> (63 - SP_TAIL_OCTAVES)) | 1);
+    uint64_t pattern;
+    memcpy(&pattern, &distance, sizeof pattern);
+    const uint64_t index = ((pattern << 1) >> (53 - SP_SEGMENT_BITS)) - (1023 << SP_SEGMENT_BITS);
+    const sp_segment *const segment = &segments[2 * index + (pattern >> 63)];
+    return segment->base + segment->slope * distance;
+}
+
+static inline double sp_sample(const sp_distribution *distribution, uint64_t bits)
+{
+    while (__builtin_expect(!distribution->segments, 0)) {
+        if (!distribution->parts) return distribution->mean;
+        distribution = &distribution->parts[sp_alias_pick(distribution->part_picker, bits)];
+        bits = sp_scramble(bits);
+    }
+    return sp_sample_table(distribution->segments, bits);
+}
+
+#endif

@@ -1,0 +1,65 @@
+/* Where requests come from: the `tenants` and `workload` blocks, loaded, and a stream of arrivals.
+ */
+#ifndef SP_WORKLOAD_TRAFFIC_H
+#define SP_WORKLOAD_TRAFFIC_H
+
+#include "workload/population.h"
+
+/* The specs are defined beside their tables, in the two headers below. */
+#include "workload/arrivals_spec.h"
+#include "workload/tenants_spec.h"
+
+/* Everything that traffic depends on. */
+typedef struct sp_traffic_request {
+    const sp_tenants_spec *tenants;
+    const sp_value *rate;
+    const sp_arrivals_spec *arrivals;
+    const sp_trace_spec *trace;
+    uint32_t queries;
+    const char *const *query_names;
+    const double *query_shares; /* they sum to 1, or are all 0 where a trace names every query */
+    uint64_t seed;
+} sp_traffic_request;
+
+typedef enum sp_arrival_kind {
+    SP_ARRIVALS_POISSON,
+    SP_ARRIVALS_EVEN,
+    SP_ARRIVALS_BURSTS,
+    SP_ARRIVALS_TRACE,
+} sp_arrival_kind;
+
+/* Never changed once loaded, so variants and threads share it. */
+typedef struct sp_traffic {
+    sp_arrival_kind kind;
+    const sp_population *tenants;
+    double rate;                /* mean requests a second; a trace's own, after its speedup */
+    double length;              /* of a trace: every row arrives before it */
+    const double *query_shares; /* as written, or as counted in a trace */
+    struct sp_traffic_parts *parts;
+} sp_traffic;
+
+/* Keeps no pointer into the request. Returns NULL on an error. */
+sp_traffic *sp_traffic_load(const sp_traffic_request *request, sp_error *error);
+void sp_traffic_free(sp_traffic *traffic);
+
+enum { SP_ARRIVAL_BLOCK = 256 };
+
+/* Requests in time order. Measured time starts at 0, so the warm-up's times are negative. */
+typedef struct sp_arrivals {
+    uint32_t count;
+    double time[SP_ARRIVAL_BLOCK];
+    uint64_t stream[SP_ARRIVAL_BLOCK]; /* the source of every later draw for the request */
+    uint32_t tenant[SP_ARRIVAL_BLOCK];
+    uint32_t query[SP_ARRIVAL_BLOCK];
+} sp_arrivals;
+
+typedef struct sp_source sp_source;
+
+/* Generated requests from time 0 on hang on the seed and the replication alone, not on the warm-up,
+ * so all variants meet the same ones. A trace's first `warmup` comes before time 0. */
+sp_source *sp_source_open(const sp_traffic *traffic, uint32_t replication, double warmup);
+/* Generated traffic never ends. A trace ends with a block whose count is 0. */
+bool sp_source_fill(sp_source *source, sp_arrivals *block, sp_error *error);
+void sp_source_close(sp_source *source);
+
+#endif
