@@ -38,4 +38,17 @@ sp_key sp_population_key(const sp_population *keys, uint32_t rank, sp_key_buffer
 /* The rank of the key with this text. Takes time that grows with the logarithm of the count. */
 bool sp_population_find(const sp_population *keys, const char *text, uint32_t *rank);
 
+/* Keys that the order cannot tell apart, as 7 and 07 or "Li" and "LI", stand side by side in it and
+ * fall on the same side of any bound. A bound need not be a key. */
+
+/* How many keys come before the bound, so that in_order[*below] is the first from it on. Fails if
+ * the bound is not a number, or a date, where the keys are. */
+bool sp_population_below(const sp_population *keys, const sp_value *bound, uint32_t *below,
+                         sp_error *error);
+/* Below, at or above 0, for two keys or bounds that fit the order. */
+int sp_compare_keys(sp_key_order order, const char *a, const char *b);
+/* How far a key lies above the lowest: 0 for in_order[0], and never falling along the order. Text
+ * is read as the digits of a fraction, in the alphabet that the keys use. */
+double sp_population_position(const sp_population *keys, uint32_t rank);
+
 #endif
