@@ -39,7 +39,7 @@ void sp_csv_text(sp_csv_out *out, const char *text)
 void sp_csv_number(sp_csv_out *out, double value)
 {
     start_cell(out);
-    if (!isfinite(value)) return;
+    if (isnan(value)) return;
     if (fabs(value) < 1e15 && value == (double)(long long)value) {
         fprintf(out->file, "%lld", (long long)value);
     } else {

@@ -13,7 +13,7 @@ typedef struct sp_csv_out {
 /* Text that a spreadsheet would run as a formula gets a leading apostrophe, and control characters
  * become '?'. NULL is an empty cell. */
 void sp_csv_text(sp_csv_out *out, const char *text);
-/* Ten significant digits. What is not finite is an empty cell. */
+/* Ten significant digits. NaN is an empty cell, and infinity is "inf". */
 void sp_csv_number(sp_csv_out *out, double value);
 void sp_csv_end_row(sp_csv_out *out);
 

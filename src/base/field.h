@@ -79,10 +79,10 @@ typedef struct sp_block {
     const char *selector;
     const struct sp_block *(*option)(size_t index); /* NULL past the last */
     const char *default_option;
-    /* In place of `default_option`, the option that the keys written imply. */
-    const char *(*implied_option)(const struct sp_node *map);
-    /* Whether an override is a whole new value, not one to merge. Optional. */
-    bool (*replaced_by)(const struct sp_node *old, const struct sp_node *override);
+    /* In place of `default_option`, the option that a key implies, or NULL. Given no key, the
+     * option where none is implied. Such a block is one value: an override that is complete in
+     * itself replaces it whole. */
+    const char *(*implied_option)(const char *key);
 } sp_block;
 
 #endif

@@ -58,12 +58,22 @@ const sp_field *sp_block_field(const sp_block *block, const char *key)
     return NULL;
 }
 
+const char *sp_option_named_by(const sp_block *block, const sp_node *map)
+{
+    const sp_node *const selected = sp_node_get(map, block->selector);
+    if (selected && selected->kind != SP_NODE_NULL) return selected->text ? selected->text : "";
+    for (size_t i = 0; block->implied_option && map && i < map->count; i++) {
+        const char *const name = block->implied_option(map->entries[i].key);
+        if (name) return name;
+    }
+    return NULL;
+}
+
 const sp_block *sp_block_option(const sp_block *block, const sp_node *map, int *index)
 {
     if (!block->selector) return NULL;
-    const sp_node *const selected = sp_node_get(map, block->selector);
-    const char *name = block->implied_option ? block->implied_option(map) : block->default_option;
-    if (selected && selected->kind != SP_NODE_NULL) name = selected->text;
+    const char *name = sp_option_named_by(block, map);
+    if (!name) name = block->implied_option ? block->implied_option(NULL) : block->default_option;
     const sp_block *option = NULL;
     for (size_t i = 0; name && (option = block->option(i)); i++) {
         if (index) *index = (int)i;

@@ -26,6 +26,8 @@ const void *sp_bind(sp_binding *binding, const sp_block *block, const sp_node *t
 
 /* The row that takes a key, or NULL. */
 const sp_field *sp_block_field(const sp_block *block, const char *key);
+/* The option that a map names or implies, or NULL where it leaves that to the default. */
+const char *sp_option_named_by(const sp_block *block, const sp_node *map);
 /* The option that a map (or NULL) selects. Returns NULL if there is no such option. */
 const sp_block *sp_block_option(const sp_block *block, const sp_node *map, int *index);
 

@@ -39,6 +39,9 @@ sp_distribution sp_distribution_build(sp_arena *arena, const sp_distribution_spe
 /* The exponential with mean 1. */
 sp_distribution sp_unit_exponential(sp_arena *arena);
 
+/* Refuses shares that do not add up to 100%. */
+bool sp_check_whole(double total, const char *of_what, sp_pos pos, sp_error *error);
+
 /* The draw's sign picks the tail, and its size is the distance from that tail's end. */
 static inline double sp_sample_table(const sp_segment *segments, uint64_t bits)
 {

@@ -1,0 +1,151 @@
+#include "stats/distribution.h"
+
+#include "base/text.h"
+#include "stats/forms.h"
+
+#include <math.h>
+
+typedef struct part_spec {
+    sp_value self, share;
+    sp_distribution_spec time;
+} part_spec;
+
+typedef struct mix_spec {
+    sp_value self;
+    sp_list parts;
+} mix_spec;
+
+static const sp_field part_fields[] = {
+    {SP_FIELD(part_spec, share), .unit = SP_UNIT_SHARE, .flags = SP_REQUIRED,
+     .help = "The share of draws. The shares add up to 100%."},
+    {SP_FIELD(part_spec, time), SP_DISTRIBUTION, .flags = SP_REQUIRED,
+     .help = "This part's distribution."},
+    {0},
+};
+static const sp_block part_block = {.size = sizeof(part_spec), .fields = part_fields};
+
+static double total_share(const mix_spec *spec)
+{
+    double total = 0;
+    for (size_t i = 0; i < spec->parts.count; i++)
+        total += SP_ITEM(spec->parts, part_spec, i)->share.number;
+    return total;
+}
+
+static bool check_mix(const void *settings, sp_error *error)
+{
+    const mix_spec *const spec = settings;
+    return sp_check_whole(total_share(spec), "parts", spec->parts.self.pos, error);
+}
+
+static const sp_field mix_fields[] = {
+    {SP_FIELD(mix_spec, parts), .block = &part_block, .flags = SP_REQUIRED | SP_LIST,
+     .help = "The parts."},
+    {0},
+};
+static const sp_form mix_form = {
+    .block = {.name = "mix",
+              .help = "Picks a part by its share, then draws from it.",
+              .size = sizeof(mix_spec),
+              .fields = mix_fields,
+              .check = check_mix},
+};
+
+static const sp_form *const forms[] = {
+    &sp_percentiles_form, &sp_exponential_form, &sp_lognormal_form, &sp_pareto_form,
+    &sp_gamma_form,       &sp_weibull_form,     &sp_uniform_form,   &mix_form,
+};
+
+static const sp_block *form_option(size_t index)
+{
+    return index < SP_COUNT(forms) ? &forms[index]->block : NULL;
+}
+
+static const char *form_implied_by(const char *key)
+{
+    double fraction = 0;
+    return !key || sp_percentile_of(key, &fraction) ? sp_percentiles_form.block.name : NULL;
+}
+
+const sp_block sp_distribution_block = {
+    .name = "distribution",
+    .help = "A constant time such as `2ms`, or one of these forms.",
+    .size = sizeof(sp_distribution_spec),
+    .selector = "type",
+    .option = form_option,
+    .implied_option = form_implied_by,
+};
+
+bool sp_check_whole(double total, const char *of_what, sp_pos pos, sp_error *error)
+{
+    /* Three shares of 33.33% pass. */
+    if (fabs(total - 1) < 1.5e-4) return true;
+    return sp_fail(error, pos, "the shares of the %s add up to %.6g%%; make them 100%%", of_what,
+                   100 * total);
+}
+
+static sp_distribution tabulate(sp_arena *arena, const sp_form *form, const void *settings)
+{
+    enum { PER_OCTAVE = 1 << SP_SEGMENT_BITS, PER_TAIL = SP_TAIL_OCTAVES * PER_OCTAVE };
+    const double tail_per_distance = ldexp(0.5, -SP_TAIL_OCTAVES);
+    sp_segment *const segments = SP_NEW(arena, sp_segment, 2 * (size_t)PER_TAIL);
+    for (int upper = 0; upper < 2; upper++) {
+        double near = 1;
+        double at_near = form->quantile(settings, tail_per_distance, upper);
+        for (int i = 1; i <= PER_TAIL; i++) {
+            const double far =
+                ldexp(1 + (double)(i % PER_OCTAVE) / PER_OCTAVE, i >> SP_SEGMENT_BITS);
+            const double at_far = form->quantile(settings, far * tail_per_distance, upper);
+            const double slope = (at_far - at_near) / (far - near);
+            /* The upper tail's distances are negative. */
+            segments[2 * (i - 1) + upper] =
+                (sp_segment){at_near - slope * near, upper ? -slope : slope};
+            near = far;
+            at_near = at_far;
+        }
+    }
+    return (sp_distribution){
+        .segments = segments,
+        .mean = form->moment(settings, 1),
+        .mean_square = form->moment(settings, 2),
+        .p99 = form->quantile(settings, 0.01, true),
+        .exponential = form == &sp_exponential_form,
+    };
+}
+
+static sp_distribution build_mix(sp_arena *arena, const mix_spec *spec)
+{
+    const size_t count = spec->parts.count;
+    sp_distribution *const parts = SP_NEW(arena, sp_distribution, count);
+    double *const shares = SP_NEW(arena, double, count);
+    sp_distribution mix = {.parts = parts};
+    const double total = total_share(spec);
+    for (size_t i = 0; i < count; i++) {
+        const part_spec *const part = SP_ITEM(spec->parts, part_spec, i);
+        shares[i] = part->share.number / total;
+        if (shares[i] == 0) continue;
+        parts[i] = sp_distribution_build(arena, &part->time);
+        mix.mean += shares[i] * parts[i].mean;
+        mix.mean_square += shares[i] * parts[i].mean_square;
+        mix.p99 = fmax(mix.p99, parts[i].p99);
+    }
+    mix.part_picker = sp_alias_build(arena, shares, (uint32_t)count);
+    return mix;
+}
+
+sp_distribution sp_distribution_build(sp_arena *arena, const sp_distribution_spec *spec)
+{
+    const sp_value *const self = &spec->self;
+    if (!self->settings) {
+        return (sp_distribution){
+            .mean = self->number, .mean_square = self->number * self->number, .p99 = self->number};
+    }
+    const sp_form *const form = forms[self->word];
+    return form == &mix_form ? build_mix(arena, self->settings)
+                             : tabulate(arena, form, self->settings);
+}
+
+sp_distribution sp_unit_exponential(sp_arena *arena)
+{
+    return tabulate(arena, &sp_exponential_form, &(sp_mean_spec){.mean.number = 1});
+}

@@ -1,0 +1,44 @@
+#include "theory/queueing.h"
+
+#include <math.h>
+
+/* Through Erlang B's recurrence, which neither overflows nor cancels. */
+double sp_erlang_c(uint32_t workers, double load)
+{
+    if (load >= workers) return 1;
+    double blocked = 1;
+    for (uint32_t i = 1; i <= workers && blocked > 1e-300; i++)
+        blocked = load * blocked / (i + load * blocked);
+    return blocked / (1 - load / workers * (1 - blocked));
+}
+
+sp_mmc sp_mmc_queue(uint32_t workers, double load, double service)
+{
+    return (sp_mmc){service, sp_erlang_c(workers, load), (workers - load) / service};
+}
+
+double sp_mmc_mean_wait(sp_mmc queue)
+{
+    return queue.drain > 0 ? queue.waits / queue.drain : INFINITY;
+}
+
+/* A call that waits takes the sum of two exponentials; expm1 keeps that exact as their rates meet.
+ */
+double sp_mmc_slower_than(sp_mmc queue, double time)
+{
+    const double rate = 1 / queue.service;
+    const double gap = fabs(queue.drain - rate) * time;
+    const double blend = gap > 0 ? -expm1(-gap) / gap : 1;
+    return exp(-rate * time) +
+           queue.waits * rate * time * exp(-fmin(rate, queue.drain) * time) * blend;
+}
+
+double sp_mg1_mean_wait(double load, double square_load)
+{
+    return load < 1 ? square_load / (2 * (1 - load)) : INFINITY;
+}
+
+double sp_settling_time(uint32_t workers, double load, double spread)
+{
+    return 5 * spread / (workers * pow(1 - sqrt(load / workers), 2));
+}
