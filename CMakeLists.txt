@@ -34,9 +34,21 @@ pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET gsl yaml-0.1 libxxhash zlib
 find_path(CSV_INCLUDE_DIR csv.h REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
 
+# The library carries the plot scripts and the examples, so that the program works from anywhere.
+file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} plots/*.gp
+     scenarios/*.yaml)
+list(SORT embedded)
+file(GENERATE OUTPUT embedded.txt CONTENT "${embedded}")
+add_custom_command(
+  OUTPUT embedded.c
+  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DNAMES=embedded.txt -DOUTPUT=embedded.c
+          -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+  DEPENDS cmake/embed.cmake ${PROJECT_BINARY_DIR}/embedded.txt ${embedded}
+  VERBATIM)
+
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
 list(FILTER library_sources EXCLUDE REGEX "/src/cli/[^/]*$")
-add_library(libshardplan ${library_sources})
+add_library(libshardplan ${library_sources} ${PROJECT_BINARY_DIR}/embedded.c)
 set_target_properties(libshardplan PROPERTIES OUTPUT_NAME shardplan)
 target_include_directories(libshardplan PUBLIC include PRIVATE src)
 target_include_directories(libshardplan SYSTEM PRIVATE ${CSV_INCLUDE_DIR})

@@ -1,0 +1,12 @@
+/* The plots of a results folder, drawn by gnuplot from its CSV files alone. */
+#ifndef SP_REPORT_PLOTS_H
+#define SP_REPORT_PLOTS_H
+
+#include "report/folder.h"
+
+/* Call it once the CSV files are in the draft. It adds plots/NAME.svg, with its script and data,
+ * for each plot that has something to show. False means that `warning` says why there are no plots;
+ * the draft is then as it was, and can still be committed. */
+bool sp_draw_plots(sp_folder *folder, sp_error *warning);
+
+#endif
