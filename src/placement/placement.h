@@ -2,6 +2,7 @@
 #ifndef SP_PLACEMENT_PLACEMENT_H
 #define SP_PLACEMENT_PLACEMENT_H
 
+#include "base/memory.h"
 #include "stats/distribution.h"
 #include "workload/population.h"
 
@@ -38,8 +39,8 @@ typedef struct sp_lookup {
 
 /* What is to be placed. */
 typedef struct sp_layout {
-    const sp_population *keys;
-    const double *size; /* each key's share of the data, by rank; NULL where all are alike */
+    const sp_population *keys; /* NULL only for a router that needs none */
+    const double *size;        /* each key's share of the data, by rank; NULL where all are alike */
     uint32_t shards;
     uint64_t seed;
 } sp_layout;
@@ -62,6 +63,8 @@ bool sp_place(sp_arena *arena, const sp_placement_spec *spec, const sp_layout *l
  * those that lose at least one, averaged over tenants. NaN for a single tenant. */
 typedef struct sp_blast_radius {
     double whole, partial;
+    double
+        partial_margin; /* half its 95% interval if `partial` is from a sample of tenants, or 0 */
 } sp_blast_radius;
 
 sp_blast_radius sp_count_blast_radius(const sp_placement *placement, const sp_layout *layout);

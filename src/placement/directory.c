@@ -1,0 +1,197 @@
+/* A table from key to shard, kept by a service that a request may have to ask first. */
+#include "placement/key_hash.h"
+#include "placement/packing.h"
+#include "placement/strategy.h"
+#include "stats/random.h"
+
+#include <gsl/gsl_cdf.h>
+#include <math.h>
+#include <stdlib.h>
+
+typedef struct lookup_spec {
+    sp_value self;
+    sp_distribution_spec time;
+    sp_value availability, cache_hit;
+} lookup_spec;
+
+typedef struct directory_spec {
+    sp_value self, balance, drift, hash;
+    lookup_spec lookup;
+} directory_spec;
+
+enum { BY_LOAD, BY_SIZE, BY_COUNT, BY_HASH };
+
+static bool check_lookup(const void *settings, sp_error *error)
+{
+    const lookup_spec *const spec = settings;
+    if (!spec->cache_hit.written || spec->time.self.written || spec->availability.written)
+        return true;
+    return sp_fail(error, spec->cache_hit.pos,
+                   "placement.lookup.cache_hit saves nothing when the lookup is free; give the "
+                   "lookup a time or an availability");
+}
+
+static const sp_field lookup_fields[] = {
+    {SP_FIELD(lookup_spec, time), SP_DISTRIBUTION, .fallback = "0ms",
+     .help = "The time that a lookup adds to a request."},
+    {SP_FIELD(lookup_spec, availability), .unit = SP_UNIT_SHARE, .flags = SP_ABOVE_MIN,
+     .fallback = "100%", .help = "The share of the time that the directory is up."},
+    {SP_FIELD(lookup_spec, cache_hit), .unit = SP_UNIT_SHARE, .fallback = "0%",
+     .help = "The share of requests that find their shard in a cache, and need no lookup."},
+    {0},
+};
+
+static const sp_block lookup_block = {
+    .name = "lookup",
+    .help = "The hop to the directory.",
+    .size = sizeof(lookup_spec),
+    .fields = lookup_fields,
+    .check = check_lookup,
+};
+
+static bool is_weighed(const directory_spec *spec)
+{
+    return spec->balance.word == BY_LOAD || spec->balance.word == BY_SIZE;
+}
+
+static const char *default_drift(const void *spec)
+{
+    return is_weighed(spec) ? "0%" : NULL;
+}
+
+static const char *default_hash(const void *spec)
+{
+    return ((const directory_spec *)spec)->balance.word == BY_HASH ? SP_DEFAULT_HASH : NULL;
+}
+
+static const sp_field fields[] = {
+    {SP_FIELD(directory_spec, balance), SP_WORDS("load", "size", "count", "hash"),
+     .fallback = "load",
+     .help = "How the table is filled. `load` and `size` put each key, largest first, on the "
+             "lightest shard; `count` deals the keys out in key order; `hash` gives each key its "
+             "hash modulo the number of shards."},
+    {SP_FIELD(directory_spec, drift), .unit = SP_UNIT_SHARE, .max = 10,
+     .fallback_for = default_drift,
+     .help = "The relative standard deviation of the error in the loads or sizes that the table "
+             "was packed on. Each key's error is lognormal with mean 1."},
+    {SP_HASH_FIELD(directory_spec), .fallback_for = default_hash,
+     .help = "The function of the key's text, for `balance: hash` only."},
+    {SP_FIELD(directory_spec, lookup), .block = &lookup_block,
+     .help = "The hop to the directory before a request is sent on. Without it the hop is free."},
+    {0},
+};
+
+static bool check(const void *settings, sp_error *error)
+{
+    const directory_spec *const spec = settings;
+    if (is_weighed(spec) || spec->drift.number == 0) return true;
+    return sp_fail(error, spec->drift.pos,
+                   "placement.drift has no effect with balance: %s, which weighs no key; remove "
+                   "it, or write balance: load",
+                   spec->balance.text);
+}
+
+/* exp(sigma z - sigma^2 / 2) has mean 1 and variance exp(sigma^2) - 1. */
+static void add_drift(sp_parcel *parcels, const sp_layout *layout, double drift)
+{
+    const uint64_t stream = sp_stream(layout->seed, "drift");
+    const double sigma = sqrt(log1p(drift * drift));
+    for (uint32_t i = 0; i < layout->keys->count; i++) {
+        const double z = gsl_cdf_ugaussian_Pinv(sp_uniform(sp_draw(stream, parcels[i].item)));
+        parcels[i].weight *= exp(sigma * (z - sigma / 2));
+    }
+}
+
+static sp_parcel parcel_for(const directory_spec *spec, const sp_layout *layout, uint32_t turn)
+{
+    if (spec->balance.word == BY_LOAD) return (sp_parcel){layout->keys->share[turn], turn, turn};
+    /* Ties go by key order: by rank, they would balance a load that the directory does not know. */
+    const uint32_t rank = layout->keys->in_order[turn];
+    const bool sized = spec->balance.word == BY_SIZE && layout->size;
+    return (sp_parcel){sized ? layout->size[rank] : 1, turn, rank};
+}
+
+static void fill_by_packing(const directory_spec *spec, const sp_layout *layout, uint32_t *table)
+{
+    const uint32_t count = layout->keys->count;
+    sp_parcel *const parcels = SP_ALLOCATE(sp_parcel, count);
+    for (uint32_t turn = 0; turn < count; turn++) parcels[turn] = parcel_for(spec, layout, turn);
+    if (spec->drift.number > 0) add_drift(parcels, layout, spec->drift.number);
+    sp_pack_largest_first(parcels, count, layout->shards, table);
+    free(parcels);
+}
+
+static bool fill_by_hash(const directory_spec *spec, const sp_layout *layout, uint32_t *table,
+                         sp_error *error)
+{
+    for (uint32_t rank = 0; rank < layout->keys->count; rank++) {
+        sp_key_buffer buffer;
+        const sp_key key = sp_population_key(layout->keys, rank, &buffer);
+        if (!sp_hash_key_below(&spec->hash, key, layout->shards, &table[rank], error)) return false;
+    }
+    return true;
+}
+
+static sp_lookup build_lookup(sp_arena *arena, const lookup_spec *spec)
+{
+    if (!spec->self.present) return (sp_lookup){.availability = 1};
+    sp_lookup lookup = {.time = sp_distribution_build(arena, &spec->time),
+                        .availability = spec->availability.number};
+    if (lookup.time.mean > 0 || lookup.availability < 1) lookup.miss = 1 - spec->cache_hit.number;
+    return lookup;
+}
+
+static bool is_blind(const directory_spec *spec, const sp_layout *layout)
+{
+    if (spec->balance.word == BY_HASH) return sp_hash_is_blind(&spec->hash, layout->keys);
+    const bool all_alike =
+        spec->balance.word == BY_COUNT || (spec->balance.word == BY_SIZE && !layout->size);
+    return all_alike && layout->keys->order_is_random;
+}
+
+static const char *best_case(const directory_spec *spec, const sp_router *router)
+{
+    const bool on_loads = spec->balance.word == BY_LOAD ||
+                          (spec->balance.word == BY_SIZE && sp_size_is_load(&router->layout));
+    const bool exact = on_loads && spec->drift.number == 0;
+    const bool costless = router->placement.lookup.miss == 0;
+    if (exact && costless)
+        return "This directory is a best case: it is packed on exact loads and its lookup is free; "
+               "set placement.drift and placement.lookup.";
+    if (exact)
+        return "This directory is a best case: it is packed on exact loads; set placement.drift.";
+    if (costless) return "This directory is a best case: its lookup is free; set placement.lookup.";
+    return NULL;
+}
+
+static bool needs_keys(const void *settings)
+{
+    (void)settings;
+    return true;
+}
+
+static bool prepare(sp_arena *arena, const void *settings, sp_router *router, sp_error *error)
+{
+    const directory_spec *const spec = settings;
+    const sp_layout *const layout = &router->layout;
+    uint32_t *const table = SP_NEW(arena, uint32_t, layout->keys->count);
+    if (spec->balance.word != BY_HASH)
+        fill_by_packing(spec, layout, table);
+    else if (!fill_by_hash(spec, layout, table, error))
+        return false;
+    router->placement.shards = table;
+    router->placement.lookup = build_lookup(arena, &spec->lookup);
+    router->placement.blind = is_blind(spec, layout);
+    router->placement.caveat = best_case(spec, router);
+    return true;
+}
+
+const sp_strategy sp_directory_strategy = {
+    .block = {.name = "directory",
+              .help = "A table gives each key's shard.",
+              .size = sizeof(directory_spec),
+              .fields = fields,
+              .check = check},
+    .needs_keys = needs_keys,
+    .prepare = prepare,
+};

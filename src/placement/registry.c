@@ -1,0 +1,35 @@
+#include "base/memory.h"
+#include "placement/strategy.h"
+
+/* One line a strategy, in the order of the reference page. */
+#define STRATEGIES(X)        \
+    X(sp_hash_strategy)      \
+    X(sp_directory_strategy) \
+    X(sp_shuffle_strategy)
+
+#define DECLARE(strategy) extern const sp_strategy strategy;
+#define ADDRESS(strategy) &(strategy),
+
+STRATEGIES(DECLARE)
+
+const sp_strategy *sp_strategy_at(size_t index)
+{
+    static const sp_strategy *const registry[] = {STRATEGIES(ADDRESS)};
+    return index < SP_COUNT(registry) ? registry[index] : NULL;
+}
+
+static const sp_block *strategy_block(size_t index)
+{
+    const sp_strategy *const strategy = sp_strategy_at(index);
+    return strategy ? &strategy->block : NULL;
+}
+
+const sp_block sp_placement_block = {
+    .name = "placement",
+    .help = "Which shard holds each key.",
+    .size = sizeof(sp_placement_spec),
+    .fields = (const sp_field[]){{0}},
+    .selector = "strategy",
+    .option = strategy_block,
+    .default_option = "hash",
+};

@@ -1,0 +1,24 @@
+/* What a strategy provides. Each is one file and one line of the registry in registry.c. */
+#ifndef SP_PLACEMENT_STRATEGY_H
+#define SP_PLACEMENT_STRATEGY_H
+
+#include "placement/router.h"
+
+typedef struct sp_strategy {
+    sp_block block; /* its name and its settings */
+    /* Optional: without it, the strategy never needs the keys. */
+    bool (*needs_keys)(const void *settings);
+    /* The router arrives with its layout, one shard a key and no lookup. This leaves in it either
+     * a whole table, in `placement.shards`, or the `state` that `locate` works from. */
+    bool (*prepare)(sp_arena *arena, const void *settings, sp_router *router, sp_error *error);
+    /* Optional for a strategy that always leaves a table. */
+    bool (*locate)(sp_router *router, sp_key key, uint32_t *shards, sp_error *error);
+} sp_strategy;
+
+/* NULL past the last. */
+const sp_strategy *sp_strategy_at(size_t index);
+
+/* Whether each key's share of the data is its share of the traffic. */
+bool sp_size_is_load(const sp_layout *layout);
+
+#endif
