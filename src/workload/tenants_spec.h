@@ -8,6 +8,9 @@ typedef struct sp_tenant_columns_spec {
     sp_value self, key, load, size;
 } sp_tenant_columns_spec;
 
+typedef enum sp_ids { SP_IDS_SEQUENTIAL } sp_ids;
+typedef enum sp_hottest { SP_HOTTEST_RANDOM, SP_HOTTEST_FIRST, SP_HOTTEST_LAST } sp_hottest;
+
 typedef struct sp_tenants_spec {
     sp_value self, file, encoding, size_unit, count, zipf, ids, hottest;
     sp_tenant_columns_spec columns;
@@ -15,5 +18,8 @@ typedef struct sp_tenants_spec {
 } sp_tenants_spec;
 
 extern const sp_block sp_tenants_block;
+
+/* The share of the traffic that `top` accounts for. */
+double sp_top_share(const sp_tenants_spec *spec);
 
 #endif

@@ -1,0 +1,95 @@
+#include "workload/generated_keys.h"
+
+#include "workload/key_source.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* By hand, since placement spells every key and snprintf would be most of its time. */
+static sp_key spell_sequential(uint32_t place, sp_key_buffer *buffer)
+{
+    char *const end = &buffer->bytes[sizeof buffer->bytes - 1];
+    char *start = end;
+    *end = '\0';
+    for (uint32_t id = place + 1; id; id /= 10) *--start = (char)('0' + id % 10);
+    return (sp_key){start, (size_t)(end - start)};
+}
+
+static sp_key (*const spellers[])(uint32_t, sp_key_buffer *) = {
+    [SP_IDS_SEQUENTIAL] = spell_sequential,
+};
+
+/* Fills in the ranks from `first` on. Weights are relative to the first, so that a steep exponent
+ * cannot take them all to 0. */
+static void share_by_zipf(double *share, uint32_t first, uint32_t count, double exponent,
+                          double total)
+{
+    double sum = 0;
+    for (uint32_t rank = count; rank-- > first;) {
+        share[rank] = pow((first + 1.0) / (rank + 1.0), exponent);
+        sum += share[rank];
+    }
+    for (uint32_t rank = first; rank < count; rank++) share[rank] *= total / sum;
+}
+
+static int descending(const void *left, const void *right)
+{
+    const double a = *(const double *)left;
+    const double b = *(const double *)right;
+    return (a < b) - (a > b);
+}
+
+/* A listed share may be smaller than some of the rest, so the two runs are merged. */
+static void merge_top(double *share, uint32_t count, const sp_list *list)
+{
+    double *const top = SP_ALLOCATE(double, list->count);
+    for (size_t i = 0; i < list->count; i++) top[i] = SP_ITEM(*list, sp_value, i)->number;
+    qsort(top, list->count, sizeof *top, descending);
+    size_t rest = list->count;
+    for (size_t rank = 0, listed = 0; listed < list->count; rank++)
+        share[rank] = rest < count && share[rest] > top[listed] ? share[rest++] : top[listed++];
+    free(top);
+}
+
+static void choose_places(uint32_t *places, uint32_t count, sp_hottest hottest, uint64_t stream)
+{
+    for (uint32_t rank = 0; rank < count; rank++)
+        places[rank] = hottest == SP_HOTTEST_LAST ? count - 1 - rank : rank;
+    if (hottest != SP_HOTTEST_RANDOM) return;
+    /* Fisher and Yates from the front, so the largest keys take the same draws at any count. */
+    for (uint32_t rank = 0; rank < count; rank++) {
+        const uint32_t other = rank + sp_below(sp_draw(stream, rank), count - rank);
+        const uint32_t place = places[other];
+        places[other] = places[rank];
+        places[rank] = place;
+    }
+}
+
+const sp_population *sp_generate_keys(sp_arena *arena, const sp_tenants_spec *spec, uint64_t stream)
+{
+    const uint32_t count = (uint32_t)spec->count.number;
+    double *const share = SP_NEW(arena, double, count);
+    share_by_zipf(share, (uint32_t)spec->top.count, count, spec->zipf.number,
+                  1 - sp_top_share(spec));
+    merge_top(share, count, &spec->top);
+
+    uint32_t *const places = SP_NEW(arena, uint32_t, count);
+    uint32_t *const in_order = SP_NEW(arena, uint32_t, count);
+    choose_places(places, count, (sp_hottest)spec->hottest.word, stream);
+    for (uint32_t rank = 0; rank < count; rank++) in_order[places[rank]] = rank;
+
+    struct sp_key_source *const source = SP_NEW(arena, struct sp_key_source, 1);
+    *source = (struct sp_key_source){.places = places, .spell = spellers[spec->ids.word]};
+    sp_population *const keys = SP_NEW(arena, sp_population, 1);
+    *keys = (sp_population){
+        .count = count,
+        .share = share,
+        .picker = sp_alias_build(arena, share, count),
+        .order = SP_ORDER_NUMERIC,
+        .in_order = in_order,
+        .generated = true,
+        .order_is_random = spec->hottest.word == SP_HOTTEST_RANDOM || share[0] == share[count - 1],
+        .source = source,
+    };
+    return keys;
+}

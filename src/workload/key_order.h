@@ -1,0 +1,34 @@
+/* The order of keys: by value if all are numbers, by date if all are dates, else by text. */
+#ifndef SP_WORKLOAD_KEY_ORDER_H
+#define SP_WORKLOAD_KEY_ORDER_H
+
+#include "workload/population.h"
+
+#include <limits.h>
+
+/* A key, ready to be compared. A number is `rounded + rest`, which keeps long integers exact. */
+typedef struct sp_key_value {
+    double rounded, rest;
+    const char *text;
+} sp_key_value;
+
+/* Returns false if the text is not a number, or a date, where the order needs one. */
+bool sp_key_value_read(sp_key_order order, const char *text, sp_key_value *value);
+int sp_key_value_compare(sp_key_order order, const sp_key_value *a, const sp_key_value *b);
+
+/* Finds the order that fits all the keys, and lists their indexes in it. Keys that it cannot tell
+ * apart go by their bytes. */
+sp_key_order sp_sort_keys(const char *const *texts, uint32_t count, uint32_t *in_order);
+
+/* Reads text as a fraction. Its digits are the bytes that some key has, so that the gap between
+ * '9' and 'a' takes no room among hexadecimal keys. */
+typedef struct sp_text_axis {
+    size_t shared; /* the length of the prefix that all keys have */
+    unsigned radix;
+    unsigned char digits[UCHAR_MAX + 1];
+} sp_text_axis;
+
+sp_text_axis sp_text_axis_fit(const char *const *texts, uint32_t count);
+double sp_text_axis_position(const sp_text_axis *axis, const char *key);
+
+#endif

@@ -1,0 +1,18 @@
+/* How a population holds its keys' text. Only this folder needs to know. */
+#ifndef SP_WORKLOAD_KEY_SOURCE_H
+#define SP_WORKLOAD_KEY_SOURCE_H
+
+#include "workload/key_order.h"
+
+struct sp_key_source {
+    /* Generated keys: the key of a rank is spelled from its place in key order. */
+    const uint32_t *places;
+    sp_key (*spell)(uint32_t place, sp_key_buffer *buffer);
+
+    /* Keys that were read, by rank. */
+    const char *const *texts;
+
+    sp_text_axis axis; /* where the order is by text */
+};
+
+#endif

@@ -1,0 +1,144 @@
+#include "workload/tenants_spec.h"
+
+#include "workload/population.h"
+
+#include <math.h>
+
+/* Shares written in decimals need not add up exactly in binary. */
+static const double rounding = 1e-9;
+
+static const sp_block columns_block = {
+    .name = "columns",
+    .help = "Which columns of the file to read, by name or by number from 1.",
+    .size = sizeof(sp_tenant_columns_spec),
+    .fields =
+        (const sp_field[]){
+            {SP_FIELD(sp_tenant_columns_spec, key), .flags = SP_TEXT | SP_REQUIRED,
+             .help = "The column that holds the key. Rows with the same key add up."},
+            {SP_FIELD(sp_tenant_columns_spec, load), .flags = SP_TEXT,
+             .help = "The column that holds its traffic, as a weight in any unit. Without it, "
+                     "every row weighs the same."},
+            {SP_FIELD(sp_tenant_columns_spec, size), .flags = SP_TEXT,
+             .help = "The column that holds its data: a weight, or an amount in size_unit."},
+            {0},
+        },
+};
+
+static const char *if_generated(const void *spec, const char *fallback)
+{
+    return ((const sp_tenants_spec *)spec)->file.present ? NULL : fallback;
+}
+
+static const char *default_count(const void *spec)
+{
+    return if_generated(spec, "10000");
+}
+
+static const char *default_zipf(const void *spec)
+{
+    return if_generated(spec, "0");
+}
+
+static const char *default_ids(const void *spec)
+{
+    return if_generated(spec, "sequential");
+}
+
+static const char *default_hottest(const void *spec)
+{
+    return if_generated(spec, "random");
+}
+
+static const sp_value *first_written(const sp_value *const *values)
+{
+    while (*values && !(*values)->written) values++;
+    return *values;
+}
+
+static bool check_file(const sp_tenants_spec *spec, sp_error *error)
+{
+    const sp_value *const stray = first_written((const sp_value *[]){
+        &spec->count, &spec->zipf, &spec->top.self, &spec->ids, &spec->hottest, NULL});
+    if (stray) {
+        return sp_fail(error, stray->pos,
+                       "%s.%s describes generated keys, but these come from a file; remove "
+                       "'%s' or 'file'",
+                       spec->self.name, stray->name, stray->name);
+    }
+    const sp_value *const unit = &spec->size_unit;
+    if (!unit->present || sp_unit_scale(unit->text, SP_UNIT_BYTES) > 0) return true;
+    return sp_fail(error, unit->pos,
+                   "%s.size_unit cannot be '%.80s'; write a unit such as B, kB, MB or GiB",
+                   spec->self.name, unit->text);
+}
+
+double sp_top_share(const sp_tenants_spec *spec)
+{
+    double sum = 0;
+    for (size_t i = 0; i < spec->top.count; i++) sum += SP_ITEM(spec->top, sp_value, i)->number;
+    return fabs(sum - 1) < rounding ? 1 : sum;
+}
+
+static bool check_top(const sp_tenants_spec *spec, sp_error *error)
+{
+    const char *const name = spec->self.name;
+    const sp_pos pos = spec->top.self.pos;
+    const double listed = (double)spec->top.count;
+    const double sum = sp_top_share(spec);
+    if (listed > spec->count.number) {
+        return sp_fail(error, pos, "%s.top lists %zu shares, but count is %s; list fewer", name,
+                       spec->top.count, spec->count.text);
+    }
+    if (sum > 1) {
+        return sp_fail(error, pos, "%s.top adds up to %.10g%%; it must be at most 100%%", name,
+                       100 * sum);
+    }
+    if (listed < spec->count.number || sum == 1) return true;
+    return sp_fail(error, pos,
+                   "%s.top lists every key but adds up to %.10g%%; make it 100%%, or raise count",
+                   name, 100 * sum);
+}
+
+static bool check_tenants(const void *bound, sp_error *error)
+{
+    const sp_tenants_spec *const spec = bound;
+    if (spec->file.present) return check_file(spec, error);
+    const sp_value *const stray = first_written(
+        (const sp_value *[]){&spec->columns.self, &spec->size_unit, &spec->encoding, NULL});
+    if (!stray) return check_top(spec, error);
+    return sp_fail(error, stray->pos,
+                   "%s.%s describes a file, but there is none; add 'file', or remove '%s'",
+                   spec->self.name, stray->name, stray->name);
+}
+
+static const sp_field tenants_fields[] = {
+    {SP_FIELD(sp_tenants_spec, file), .flags = SP_PATH,
+     .help = "A CSV file of real tenants, in place of generated ones."},
+    {SP_FIELD(sp_tenants_spec, columns), .block = &columns_block,
+     .help = "Which columns of the file to read. Without it: the only column, or those called "
+             "key, load and size."},
+    {SP_FIELD(sp_tenants_spec, size_unit), .flags = SP_TEXT,
+     .help = "The unit of the size column, such as MB. Without it, sizes are weights that are "
+             "scaled to data.size."},
+    {SP_FIELD(sp_tenants_spec, count), .unit = SP_UNIT_COUNT, .min = 1, .max = SP_MOST_KEYS,
+     .fallback_for = default_count, .help = "How many tenants to generate."},
+    {SP_FIELD(sp_tenants_spec, zipf), .unit = SP_UNIT_NUMBER, .fallback_for = default_zipf,
+     .help = "The skew: the tenant of rank r sends traffic in proportion to 1 / r^zipf. At 0, "
+             "all send the same."},
+    {SP_FIELD(sp_tenants_spec, top), .unit = SP_UNIT_SHARE, .flags = SP_LIST | SP_ABOVE_MIN,
+     .help = "The exact traffic shares of the largest tenants. The others share what is left by "
+             "Zipf's law, continuing at the next rank."},
+    {SP_FIELD(sp_tenants_spec, ids), SP_WORDS("sequential"), .fallback_for = default_ids,
+     .help = "The text of the keys: sequential is 1 to count."},
+    {SP_FIELD(sp_tenants_spec, hottest), SP_WORDS("random", "first", "last"),
+     .fallback_for = default_hottest, .help = "Where the largest tenants sit in key order."},
+    {0},
+};
+
+const sp_block sp_tenants_block = {
+    .name = "tenants",
+    .help = "Who sends the requests. A tenant's key decides its shard.",
+    .size = sizeof(sp_tenants_spec),
+    .fields = tenants_fields,
+    .check = check_tenants,
+};

@@ -1,0 +1,14 @@
+/* What loading leaves for the sources to read. */
+#ifndef SP_WORKLOAD_TRAFFIC_PARTS_H
+#define SP_WORKLOAD_TRAFFIC_PARTS_H
+
+#include "workload/arrival_times.h"
+
+struct sp_traffic_parts {
+    sp_arena arena;
+    uint64_t seed;
+    sp_alias query_picker; /* by the shares as written; its count is 0 if there is no choice */
+    sp_arrival_process process;
+};
+
+#endif
