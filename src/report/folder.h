@@ -1,4 +1,5 @@
-/* A results folder whose files appear together or not at all. */
+/* A results folder whose files appear together or not at all. A hidden manifest lists what a run
+ * wrote, and the next run replaces or removes those files and no others. */
 #ifndef SP_REPORT_FOLDER_H
 #define SP_REPORT_FOLDER_H
 
@@ -18,7 +19,9 @@ typedef struct sp_folder_request {
  * input or a file that no earlier run wrote. Call it before the long work. */
 bool sp_folder_check(const sp_folder_request *request, sp_error *error);
 
-/* Starts a draft of the folder. The request must outlive it. */
+/* Starts a draft of the folder, after any other run that has one. The request must outlive it.
+ * SIGINT, SIGTERM and SIGHUP wait until the draft is gone, so start it after the long work: one
+ * that comes before the commit makes the next add or commit fail. */
 sp_folder *sp_folder_begin(const sp_folder_request *request, sp_error *error);
 /* Where the draft's files are, for a program that is to read and add to them. */
 const char *sp_folder_draft(const sp_folder *folder);
@@ -26,6 +29,8 @@ const char *sp_folder_draft(const sp_folder *folder);
 bool sp_folder_add(sp_folder *folder, const char *name,
                    void (*write)(FILE *out, const void *context), const void *context,
                    sp_error *error);
+/* Takes a file, or a folder such as "plots", out of the draft again. */
+void sp_folder_drop(sp_folder *folder, const char *name);
 /* Puts every file of the draft in place of what the earlier run wrote. Both of these free it. */
 bool sp_folder_commit(sp_folder *folder, sp_error *error);
 void sp_folder_discard(sp_folder *folder);
