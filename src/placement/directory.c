@@ -164,12 +164,6 @@ static const char *best_case(const directory_spec *spec, const sp_router *router
     return NULL;
 }
 
-static bool needs_keys(const void *settings)
-{
-    (void)settings;
-    return true;
-}
-
 static bool prepare(sp_arena *arena, const void *settings, sp_router *router, sp_error *error)
 {
     const directory_spec *const spec = settings;
@@ -192,6 +186,6 @@ const sp_strategy sp_directory_strategy = {
               .size = sizeof(directory_spec),
               .fields = fields,
               .check = check},
-    .needs_keys = needs_keys,
+    .needs_keys = sp_always_needs_keys,
     .prepare = prepare,
 };

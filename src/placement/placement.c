@@ -4,6 +4,12 @@
 
 const char *const sp_read_from_words[] = {"primary", "random", "least-loaded", "two-choices", NULL};
 
+bool sp_always_needs_keys(const void *settings)
+{
+    (void)settings;
+    return true;
+}
+
 bool sp_size_is_load(const sp_layout *layout)
 {
     if (!layout->size) return false;

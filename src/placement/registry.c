@@ -3,6 +3,7 @@
 
 /* One line a strategy, in the order of the reference page. */
 #define STRATEGIES(X)        \
+    X(sp_range_strategy)     \
     X(sp_hash_strategy)      \
     X(sp_directory_strategy) \
     X(sp_shuffle_strategy)

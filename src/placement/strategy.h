@@ -18,6 +18,7 @@ typedef struct sp_strategy {
 /* NULL past the last. */
 const sp_strategy *sp_strategy_at(size_t index);
 
+bool sp_always_needs_keys(const void *settings);
 /* Whether each key's share of the data is its share of the traffic. */
 bool sp_size_is_load(const sp_layout *layout);
 
