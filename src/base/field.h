@@ -22,6 +22,7 @@ typedef struct sp_value {
     const char *name;     /* its key */
     sp_pos pos;           /* where it stands, or where its block does */
     const void *settings; /* in a block with options, that option's spec */
+    const void *parent;   /* the spec that holds it */
     const struct sp_node *node; /* as written, or NULL */
 } sp_value;
 

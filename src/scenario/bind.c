@@ -14,6 +14,7 @@ typedef struct site {
     sp_error *error;
     struct site *parent;
     const char *key, *path;
+    const void *holder; /* the spec that this place is part of */
     bool is_default;
     sp_node *defaults; /* those used below this place */
 } site;
@@ -22,7 +23,8 @@ static site child_of(site *parent, const char *key)
 {
     const char *const path =
         parent->parent ? sp_format(parent->binding->arena, "%s.%.80s", parent->path, key) : key;
-    return (site){parent->binding, parent->error, parent, key, path, parent->is_default, NULL};
+    return (site){parent->binding, parent->error,      parent, key, path,
+                  parent->holder,  parent->is_default, NULL};
 }
 
 static void add_note(sp_arena *arena, sp_binding_note **notes, const char *path, const char *value)
@@ -175,6 +177,7 @@ static sp_value value_at(const site *at, const sp_node *node)
                       .text = node->text,
                       .name = at->key,
                       .pos = node->pos,
+                      .parent = at->holder,
                       .node = node};
 }
 
@@ -224,6 +227,7 @@ static bool bind_field(site *parent, const sp_field *field, const sp_node *map, 
     sp_value *const value = (sp_value *)((char *)spec + field->offset);
     if (field->matches) return bind_items(parent, field, map, (sp_list *)value);
     site at = child_of(parent, field->name);
+    at.holder = spec;
     const sp_entry *const entry = sp_node_entry(map, field->name);
     const sp_node *node = entry ? entry->node : NULL;
     if (!node || node->kind == SP_NODE_NULL) {

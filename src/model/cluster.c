@@ -1,0 +1,206 @@
+#include "model/cluster.h"
+
+#include "base/text.h"
+
+#include <stdlib.h>
+
+enum { PRIMARY, LEADERLESS };
+enum { MAJORITY, ALL };
+
+#define REPLICAS .unit = SP_UNIT_COUNT, .min = 1, .max = SP_MOST_MACHINES
+#define WORKERS .unit = SP_UNIT_COUNT, .min = 1, .max = 100000, SP_WORDS("unlimited")
+#define QUORUM REPLICAS, SP_WORDS("majority", "all"), .fallback_for = quorum_default
+
+static const sp_field pool_fields[] = {
+    {SP_FIELD(sp_pool_spec, shards), .flags = SP_REQUIRED | SP_TEXT | SP_LIST,
+     .help = "Its shards: `3`, `12-15`, or a list of those."},
+    {SP_FIELD(sp_pool_spec, service), SP_DISTRIBUTION, .help = "In place of the cluster's."},
+    {SP_FIELD(sp_pool_spec, workers), WORKERS, .help = "In place of the cluster's."},
+    {SP_FIELD(sp_pool_spec, replicas), REPLICAS, .help = "In place of the cluster's."},
+    {SP_FIELD(sp_pool_spec, slowdown), .unit = SP_UNIT_NUMBER, .max = 1e6, .flags = SP_ABOVE_MIN,
+     .help = "Multiplies every service time on these shards."},
+    {0},
+};
+static const sp_block pool_block = {.size = sizeof(sp_pool_spec), .fields = pool_fields};
+
+static bool is_replicated(const sp_cluster_spec *spec)
+{
+    for (size_t i = 0; i < spec->pools.count; i++)
+        if (SP_ITEM(spec->pools, sp_pool_spec, i)->replicas.number > 1) return true;
+    return spec->replicas.number > 1;
+}
+
+static const char *replication_default(const void *spec)
+{
+    return is_replicated(spec) ? "primary" : NULL;
+}
+
+static const char *quorum_default(const void *spec)
+{
+    return is_replicated(spec) ? "1" : NULL;
+}
+
+static const char *read_from_default(const void *cluster)
+{
+    const sp_cluster_spec *const spec = cluster;
+    return spec->replication.word == LEADERLESS ? "random" : replication_default(spec);
+}
+
+static const char *failover_default(const void *cluster)
+{
+    const sp_cluster_spec *const spec = cluster;
+    return is_replicated(spec) && spec->replication.word == PRIMARY ? "30s" : NULL;
+}
+
+static const sp_field cluster_fields[] = {
+    {SP_FIELD(sp_cluster_spec, shards), .unit = SP_UNIT_COUNT, .min = 1, .max = SP_MOST_SHARDS,
+     .flags = SP_REQUIRED, .help = "Shards, counted from 0."},
+    {SP_FIELD(sp_cluster_spec, replicas), REPLICAS, .fallback = "1",
+     .help = "Machines in each shard. Replica 0 starts as primary."},
+    {SP_FIELD(sp_cluster_spec, zones), REPLICAS, .fallback = "1",
+     .help = "Replica r of shard s stands in zone (s + r) mod zones."},
+    {SP_FIELD(sp_cluster_spec, workers), WORKERS, .fallback = "1",
+     .help = "Calls that a machine serves at once, behind one first-come-first-served queue. "
+             "`unlimited` means no queueing, which suits percentiles read off a dashboard, since "
+             "they already include waiting."},
+    {SP_FIELD(sp_cluster_spec, service), SP_DISTRIBUTION,
+     .help = "A call's time on a worker, without waiting. Needed unless every query has its own."},
+    {SP_FIELD(sp_cluster_spec, network), SP_DISTRIBUTION, .fallback = "0ms",
+     .help = "The round trip added to each call's answer, and to a follower's acknowledgement. It "
+             "holds no worker."},
+    {SP_FIELD(sp_cluster_spec, pools), .block = &pool_block, .flags = SP_NAMED,
+     .help = "Shards that differ from the rest: a bad disk, a cold tier, bigger machines."},
+    {SP_FIELD(sp_cluster_spec, replication), SP_WORDS("primary", "leaderless"),
+     .fallback_for = replication_default,
+     .help = "`primary` (the default): the primary runs a write, then every live follower applies "
+             "it. `leaderless`: every live replica runs it at once. Each copy takes a worker and "
+             "its own draw."},
+    {SP_FIELD(sp_cluster_spec, write_quorum), QUORUM,
+     .help = "A write is answered when this many copies are done; 1 by default."},
+    {SP_FIELD(sp_cluster_spec, read_quorum), QUORUM,
+     .help = "A read asks this many replicas and waits for them; 1 by default."},
+    {SP_FIELD(sp_cluster_spec, read_from), .words = sp_read_from_words,
+     .fallback_for = read_from_default,
+     .help = "The replica that a read asks: `primary` by default, or `random` if leaderless. "
+             "`least-loaded` has the fewest calls queued or running; `two-choices` is the less "
+             "loaded of two drawn with replacement."},
+    {SP_FIELD(sp_cluster_spec, failover), .unit = SP_UNIT_TIME, .fallback_for = failover_default,
+     .help = "How long a shard has no primary after losing it, unless the old one returns first; "
+             "30s by default. The lowest-numbered live replica is then promoted, and stays."},
+    {0},
+};
+
+static bool check_cluster(const void *cluster, sp_error *error)
+{
+    const sp_cluster_spec *const spec = cluster;
+    if (spec->replication.word == LEADERLESS && spec->failover.written)
+        return sp_fail(error, spec->failover.pos,
+                       "a leaderless cluster has no primary to fail over; remove cluster.failover");
+    return true;
+}
+
+const sp_block sp_cluster_block = {
+    .size = sizeof(sp_cluster_spec), .fields = cluster_fields, .check = check_cluster};
+
+static bool resolve_quorum(const sp_value *value, uint32_t replicas, uint32_t *quorum,
+                           sp_error *error)
+{
+    *quorum = value->present ? (uint32_t)value->number : 1;
+    if (value->is_word) *quorum = value->word == MAJORITY ? replicas / 2 + 1 : replicas;
+    if (*quorum <= replicas) return true;
+    return sp_fail(
+        error, value->pos,
+        "cluster.%s is %u, but a shard has only %u replica%s; lower it, or write majority or all",
+        value->name, *quorum, replicas, replicas == 1 ? "" : "s");
+}
+
+static bool build_pool(sp_arena *arena, const sp_cluster_spec *cluster, const sp_pool_spec *spec,
+                       sp_pool *pool, sp_error *error)
+{
+    if (spec) {
+        pool->spec = spec;
+        if (spec->service.self.present)
+            pool->service = sp_distribution_build(arena, &spec->service);
+        if (spec->slowdown.present) pool->slowdown = spec->slowdown.number;
+        if (spec->workers.present) pool->workers = (uint32_t)spec->workers.number;
+        if (spec->replicas.present) pool->replicas = (uint32_t)spec->replicas.number;
+    }
+    return resolve_quorum(&cluster->write_quorum, pool->replicas, &pool->write_quorum, error) &&
+           resolve_quorum(&cluster->read_quorum, pool->replicas, &pool->read_quorum, error);
+}
+
+static bool read_shard_run(const sp_value *run, uint32_t shards, unsigned long *first,
+                           unsigned long *last, sp_error *error)
+{
+    char *end = NULL;
+    *first = *last = strtoul(run->text, &end, 10);
+    const bool starts_well = end > run->text;
+    const size_t dash = strspn(end, " -.");
+    if (dash > 1 || *end == '-') *last = strtoul(end + dash, &end, 10);
+    if (!starts_well || *end || *last < *first)
+        return sp_fail(error, run->pos,
+                       "'%.80s' is not a run of shards; write 3, 12-15 or [3, 12-15]", run->text);
+    if (*last < shards) return true;
+    return sp_fail(error, run->pos, "there is no shard %lu; the shards are 0 to %u", *last,
+                   shards - 1);
+}
+
+static bool join_pool(const sp_pool *pool, sp_shard *shard, uint32_t shards, sp_error *error)
+{
+    for (size_t i = 0; i < pool->spec->shards.count; i++) {
+        const sp_value *const run = SP_ITEM(pool->spec->shards, sp_value, i);
+        unsigned long first = 0;
+        unsigned long last = 0;
+        if (!read_shard_run(run, shards, &first, &last, error)) return false;
+        for (unsigned long s = first; s <= last; s++) {
+            if (shard[s].pool)
+                return sp_fail(error, run->pos,
+                               "shard %lu is already in pool '%.80s'; a shard is in one pool", s,
+                               shard[s].pool->spec->self.name);
+            shard[s].pool = pool;
+        }
+    }
+    return true;
+}
+
+bool sp_cluster_build(sp_arena *arena, const sp_cluster_spec *spec, sp_cluster *cluster,
+                      sp_error *error)
+{
+    const uint32_t shards = (uint32_t)spec->shards.number;
+    sp_shard *const shard = SP_NEW(arena, sp_shard, shards);
+    sp_pool *const pools = SP_NEW(arena, sp_pool, spec->pools.count + 1);
+    *cluster = (sp_cluster){
+        .shards = shards,
+        .zones = (uint32_t)spec->zones.number,
+        .shard = shard,
+        .pools = pools,
+        .pool_count = spec->pools.count + 1,
+        .network = sp_distribution_build(arena, &spec->network),
+        .leaderless = spec->replication.word == LEADERLESS,
+        .read_from = (sp_read_from)spec->read_from.word,
+        .failover = spec->failover.number,
+    };
+    pools[0] = (sp_pool){.service = sp_distribution_build(arena, &spec->service),
+                         .slowdown = 1,
+                         .workers = (uint32_t)spec->workers.number,
+                         .replicas = (uint32_t)spec->replicas.number};
+    if (!build_pool(arena, spec, NULL, pools, error)) return false;
+    for (size_t i = 1; i < cluster->pool_count; i++) {
+        pools[i] = pools[0];
+        if (!build_pool(arena, spec, SP_ITEM(spec->pools, sp_pool_spec, i - 1), &pools[i], error) ||
+            !join_pool(&pools[i], shard, shards, error))
+            return false;
+    }
+    for (uint32_t s = 0; s < shards; s++) {
+        if (!shard[s].pool) shard[s].pool = pools;
+        const uint32_t replicas = shard[s].pool->replicas;
+        shard[s].first = cluster->machines;
+        cluster->machines += replicas;
+        if (replicas > cluster->most_replicas) cluster->most_replicas = replicas;
+        if (cluster->machines > SP_MOST_MACHINES)
+            return sp_fail(
+                error, spec->replicas.pos,
+                "shards times replicas is past the limit of 1,000,000 machines; lower one of them");
+    }
+    return true;
+}

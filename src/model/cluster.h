@@ -1,0 +1,58 @@
+/* The `cluster` block: shards, their machines, and how copies are read and written. */
+#ifndef SP_MODEL_CLUSTER_H
+#define SP_MODEL_CLUSTER_H
+
+#include "placement/placement.h"
+
+enum { SP_MOST_SHARDS = 100000, SP_MOST_MACHINES = 1000000, SP_UNLIMITED = 0 };
+
+typedef struct sp_pool_spec {
+    sp_value self, replicas, workers, slowdown;
+    sp_list shards;
+    sp_distribution_spec service;
+} sp_pool_spec;
+
+typedef struct sp_cluster_spec {
+    sp_value self, shards, replicas, zones, workers, replication, write_quorum, read_quorum,
+        read_from, failover;
+    sp_distribution_spec service, network;
+    sp_list pools;
+} sp_cluster_spec;
+
+extern const sp_block sp_cluster_block;
+
+/* Shards that are built alike. Pool 0 holds those that no named pool does. */
+typedef struct sp_pool {
+    const sp_pool_spec *spec; /* NULL for pool 0 */
+    sp_distribution service;
+    double slowdown;
+    uint32_t workers; /* or SP_UNLIMITED */
+    uint32_t replicas, write_quorum, read_quorum;
+} sp_pool;
+
+/* A shard's machines are numbered from `first` on. */
+typedef struct sp_shard {
+    const sp_pool *pool;
+    uint32_t first;
+} sp_shard;
+
+typedef struct sp_cluster {
+    uint32_t shards, machines, zones, most_replicas;
+    const sp_shard *shard;
+    const sp_pool *pools;
+    size_t pool_count;
+    sp_distribution network;
+    bool leaderless;
+    sp_read_from read_from;
+    double failover;
+} sp_cluster;
+
+bool sp_cluster_build(sp_arena *arena, const sp_cluster_spec *spec, sp_cluster *cluster,
+                      sp_error *error);
+
+static inline uint32_t sp_zone_of(const sp_cluster *cluster, uint32_t shard, uint32_t replica)
+{
+    return (shard + replica) % cluster->zones;
+}
+
+#endif

@@ -1,0 +1,144 @@
+#include "model/demand.h"
+
+#include "model/legs.h"
+
+#include <math.h>
+
+static bool is_fixed_choice(sp_read_from read_from)
+{
+    return read_from == SP_READ_PRIMARY || read_from == SP_READ_RANDOM;
+}
+
+static void add_legs(const sp_model *model, const sp_leg *legs, uint32_t count, double weight,
+                     sp_step *step, double *reach)
+{
+    step->legs += weight * count;
+    for (const sp_leg *leg = legs; leg < legs + count; leg++) {
+        const sp_read_from choice = sp_leg_choice(model, leg);
+        const uint32_t members = leg->copied || choice != SP_READ_PRIMARY ? leg->count : 1;
+        for (uint32_t i = 0; i < members; i++)
+            reach[leg->shards[i]] += leg->copied ? weight : weight / members;
+        step->reach_is_exact &= leg->count == 1 || is_fixed_choice(choice);
+    }
+}
+
+static void find_reach(sp_model *model, sp_leg_finder *finder, sp_step *step)
+{
+    enum { SAMPLED_LEGS = 1 << 18 };
+    const sp_population *const keys = model->layout.keys;
+    double *const reach = SP_NEW(&model->arena, double, model->cluster.shards);
+    step->reach = reach;
+    step->reach_is_exact = true;
+    if (step->target == SP_TO_SHARDS) {
+        for (uint32_t i = 0; i < step->shard_count; i++)
+            reach[step->shards[i]] = (double)step->count / step->shard_count;
+        step->legs = step->count;
+    } else if (step->count == 1) {
+        for (uint32_t rank = 0; rank < keys->count; rank++)
+            add_legs(model, finder->legs, sp_find_legs(finder, model, step, rank, 0),
+                     keys->share[rank], step, reach);
+    } else {
+        const uint32_t samples = SAMPLED_LEGS / step->count;
+        uint64_t stream = sp_stream(model->seed, "demand");
+        for (uint32_t i = 0; i < samples; i++) {
+            const uint32_t rank = sp_alias_pick(keys->picker, sp_next(&stream));
+            add_legs(model, finder->legs, sp_find_legs(finder, model, step, rank, sp_next(&stream)),
+                     1.0 / samples, step, reach);
+        }
+        step->reach_is_exact = false;
+    }
+}
+
+double sp_replica_share(const sp_step *step, const sp_pool *pool, uint32_t replica)
+{
+    if (step->write) return 1;
+    if (step->read_from != SP_READ_PRIMARY) return (double)pool->read_quorum / pool->replicas;
+    return replica ? (pool->read_quorum - 1.0) / (pool->replicas - 1) : 1;
+}
+
+const sp_distribution *sp_step_service(const sp_step *step, const sp_pool *pool)
+{
+    return step->service ? step->service : &pool->service;
+}
+
+double sp_step_scale(const sp_step *step, const sp_pool *pool)
+{
+    return step->split ? pool->slowdown / step->legs : pool->slowdown;
+}
+
+static bool check_service(const sp_model *model, const sp_query *query, const sp_pool *pool,
+                          sp_error *error)
+{
+    const sp_value *const own = &query->spec->service.self;
+    const bool pool_has_one = pool->spec && pool->spec->service.self.present;
+    if (own->present && pool_has_one) {
+        return sp_fail(error, own->pos,
+                       "query '%.80s' and pool '%.80s' each have a service time, and only one can "
+                       "hold; give the pool a slowdown instead",
+                       query->name, pool->spec->self.name);
+    }
+    if (own->present || pool_has_one || model->spec->cluster.service.self.present) return true;
+    return sp_fail(
+        error, model->spec->cluster.self.pos,
+        "cluster.service is missing; write a time such as 2ms, or {p50: 2ms, p99: 20ms}");
+}
+
+static void add_offer(sp_offer *offer, double calls, const sp_distribution *service, double scale,
+                      bool poisson)
+{
+    if (calls == 0) return;
+    const double mean = service->mean * scale;
+    const bool same_mean =
+        offer->calls == 0 || fabs(offer->load / offer->calls - mean) <= 1e-9 * mean;
+    offer->exponential &= service->exponential && same_mean;
+    offer->poisson &= poisson;
+    offer->calls += calls;
+    offer->load += calls * mean;
+    offer->square_load += calls * service->mean_square * scale * scale;
+}
+
+static bool add_step(sp_model *model, const sp_query *query, const sp_step *step, sp_offer *offers,
+                     double *shard_calls, sp_error *error)
+{
+    const sp_cluster *const cluster = &model->cluster;
+    sp_demand *const demand = &model->demand;
+    const bool poisson = model->traffic->kind == SP_ARRIVALS_POISSON;
+    demand->exact &= step->reach_is_exact;
+    for (uint32_t s = 0; s < cluster->shards; s++) {
+        const sp_pool *const pool = cluster->shard[s].pool;
+        if (step->reach[s] == 0) continue;
+        if (!check_service(model, query, pool, error)) return false;
+        const double legs = query->share * step->chance * step->reach[s];
+        demand->exact &= step->write || pool->replicas == 1 || is_fixed_choice(step->read_from);
+        for (uint32_t r = 0; r < pool->replicas; r++) {
+            const double calls = legs * sp_replica_share(step, pool, r);
+            const bool is_copy = step->write && r && !cluster->leaderless;
+            add_offer(&offers[cluster->shard[s].first + r],
+                      calls * model->traffic->rate / SP_SECOND, sp_step_service(step, pool),
+                      sp_step_scale(step, pool), poisson && !is_copy);
+            *(is_copy ? &demand->copies : &shard_calls[s]) += calls;
+        }
+    }
+    return true;
+}
+
+bool sp_work_out_demand(sp_model *model, sp_error *error)
+{
+    sp_offer *const offers = SP_NEW(&model->arena, sp_offer, model->cluster.machines);
+    double *const shard_calls = SP_NEW(&model->arena, double, model->cluster.shards);
+    for (uint32_t m = 0; m < model->cluster.machines; m++)
+        offers[m] = (sp_offer){.poisson = true, .exponential = true};
+    model->demand =
+        (sp_demand){.machine = offers, .shard_calls = shard_calls, .exact = model->steady};
+    sp_leg_finder finder = sp_leg_finder_new(&model->arena, model);
+    for (const sp_query *query = model->queries; query < model->queries + model->query_count;
+         query++) {
+        for (sp_step *step = query->steps; step < query->steps + query->step_count; step++) {
+            if (step->target == SP_TO_DIRECTORY) continue;
+            find_reach(model, &finder, step);
+            if (!add_step(model, query, step, offers, shard_calls, error)) return false;
+        }
+    }
+    for (uint32_t s = 0; s < model->cluster.shards; s++) model->demand.calls += shard_calls[s];
+    return true;
+}

@@ -1,0 +1,59 @@
+/* One variant, compiled: everything that a replication reads and none changes. */
+#ifndef SP_MODEL_MODEL_H
+#define SP_MODEL_MODEL_H
+
+#include "model/query.h"
+#include "model/spec.h"
+
+/* What one machine is offered on average, by arithmetic. */
+typedef struct sp_offer {
+    double calls;       /* a millisecond, followers' copies included */
+    double load;        /* busy workers: calls times mean service */
+    double square_load; /* calls times mean squared service */
+    bool poisson;       /* the calls arrive as a Poisson process */
+    bool exponential;   /* and all draw from one exponential distribution */
+} sp_offer;
+
+typedef struct sp_demand {
+    const sp_offer *machine;
+    const double *shard_calls; /* for each request */
+    double calls;              /* for each request, on all shards */
+    double copies;             /* followers' copies for each request */
+    bool exact;                /* no choice hangs on queue lengths, and nothing was sampled */
+} sp_demand;
+
+typedef struct sp_model {
+    sp_arena arena;
+    const sp_scenario_spec *spec;
+    const sp_traffic *traffic;
+    uint64_t seed;
+    sp_cluster cluster;
+    sp_data data;
+    sp_layout layout;
+    sp_placement placement;
+    sp_failures failures;
+    sp_query *queries;
+    uint32_t query_count;
+    uint32_t most_legs; /* in one step */
+    bool watches_load;  /* some choice needs each machine's count of calls */
+    sp_demand demand;
+
+    double duration, warmup;
+    uint32_t replications;
+    uint32_t intervals; /* equal parts of the duration */
+    uint32_t batches;   /* independent groups in one replication; they divide `intervals` */
+    bool steady;        /* nothing is scripted to change over time */
+} sp_model;
+
+/* What a variant's traffic is loaded from. */
+sp_traffic_request sp_traffic_request_of(sp_arena *arena, const sp_scenario_spec *spec);
+
+/* The spec and the traffic must outlive the model. Returns NULL on an error. */
+sp_model *sp_model_build(const sp_scenario_spec *spec, const sp_traffic *traffic, sp_error *error);
+void sp_model_free(sp_model *model);
+
+/* Requests and machine calls that one replication is expected to simulate, warm-up included. */
+double sp_model_requests(const sp_model *model);
+double sp_model_calls(const sp_model *model);
+
+#endif

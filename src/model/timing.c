@@ -1,0 +1,92 @@
+#include "model/timing.h"
+
+#include "model/demand.h"
+#include "theory/queueing.h"
+
+#include <math.h>
+
+enum { BATCHES = 20, MOST_INTERVALS = 240 };
+
+static double slowest_service(const sp_model *model)
+{
+    double slowest = 0;
+    for (const sp_query *query = model->queries; query < model->queries + model->query_count;
+         query++) {
+        for (const sp_step *step = query->steps; step < query->steps + query->step_count; step++) {
+            for (const sp_pool *pool = model->cluster.pools;
+                 pool < model->cluster.pools + model->cluster.pool_count; pool++)
+                slowest =
+                    fmax(slowest, sp_step_service(step, pool)->p99 * sp_step_scale(step, pool));
+        }
+    }
+    return slowest;
+}
+
+static double time_to_settle(const sp_model *model)
+{
+    const sp_cluster *const cluster = &model->cluster;
+    double time = 10 * fmax(slowest_service(model), model->spec->workload.arrivals.length.number);
+    for (const sp_shard *shard = cluster->shard; shard < cluster->shard + cluster->shards;
+         shard++) {
+        for (uint32_t r = 0; r < shard->pool->replicas; r++) {
+            const sp_offer *const offer = &model->demand.machine[shard->first + r];
+            if (offer->load > 0 && offer->load < shard->pool->workers)
+                time = fmax(time, sp_settling_time(shard->pool->workers, offer->load,
+                                                   offer->square_load / offer->load));
+        }
+    }
+    return time;
+}
+
+static bool is_round(double width)
+{
+    const double digits = width / pow(10, floor(log10(width)) - 1);
+    return fabs(digits - round(digits)) < 1e-9;
+}
+
+/* As many as hold a p99 each and fit in memory, and of a round width if one is near. */
+static uint32_t choose_intervals(const sp_model *model)
+{
+    const double requests =
+        model->traffic->rate * model->duration / SP_SECOND * model->replications;
+    const double most = fmin(fmin(requests / 150, 4e6 / model->cluster.machines), MOST_INTERVALS);
+    const uint32_t finest = BATCHES * (uint32_t)fmax(most / BATCHES, 1);
+    for (uint32_t count = finest; count >= finest / 2 && count; count -= BATCHES)
+        if (is_round(model->duration / count)) return count;
+    return finest;
+}
+
+static bool fit_to_trace(sp_model *model, sp_error *error)
+{
+    const sp_scenario_spec *const spec = model->spec;
+    const double length = model->traffic->length;
+    const sp_shown shown = sp_show(length, SP_UNIT_TIME);
+    if (spec->warmup.is_word)
+        return sp_fail(
+            error, spec->warmup.pos,
+            "a trace has no automatic warmup; write the time to leave out from its start");
+    if (model->warmup >= length)
+        return sp_fail(error, spec->warmup.pos,
+                       "the warmup takes up the whole trace, which lasts %s; shorten it",
+                       shown.text);
+    if (!spec->duration.present) model->duration = length - model->warmup;
+    /* Idle time after the trace would thin out every rate; a rounded-up length is meant as the end.
+     */
+    if (model->warmup + model->duration > length * 1.05 + SP_SECOND)
+        return sp_fail(error, spec->duration.pos,
+                       "the trace lasts only %s; remove duration, or shorten it", shown.text);
+    model->duration = fmin(model->duration, length - model->warmup);
+    return true;
+}
+
+bool sp_choose_timing(sp_model *model, sp_error *error)
+{
+    const sp_scenario_spec *const spec = model->spec;
+    model->duration = spec->duration.number;
+    model->warmup =
+        spec->warmup.is_word ? fmin(time_to_settle(model), model->duration) : spec->warmup.number;
+    if (model->traffic->kind == SP_ARRIVALS_TRACE && !fit_to_trace(model, error)) return false;
+    model->intervals = choose_intervals(model);
+    model->batches = model->replications == 1 && model->steady ? BATCHES : 1;
+    return true;
+}

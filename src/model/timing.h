@@ -1,0 +1,10 @@
+/* How long a model is simulated, and how that time is cut up. */
+#ifndef SP_MODEL_TIMING_H
+#define SP_MODEL_TIMING_H
+
+#include "model/model.h"
+
+/* Sets the duration, warm-up, intervals and batches. Needs the demand. */
+bool sp_choose_timing(sp_model *model, sp_error *error);
+
+#endif

@@ -1,0 +1,175 @@
+#include "scenario/override.h"
+
+#include "base/text.h"
+#include "scenario/bind.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* What the field tables say of a node. Both are NULL where they say nothing. */
+typedef struct shape {
+    const sp_block *block; /* of the node, or of each of its items */
+    bool has_items;
+} shape;
+
+static const sp_field *field_of_any_option(const sp_block *block, const char *key)
+{
+    const sp_field *field = sp_block_field(block, key);
+    for (size_t i = 0; !field && block && block->selector && block->option(i); i++)
+        field = sp_block_field(block->option(i), key);
+    return field;
+}
+
+static shape shape_of_child(shape parent, const char *key)
+{
+    if (parent.has_items) return (shape){parent.block, false};
+    const sp_field *const field = field_of_any_option(parent.block, key);
+    if (!field) return (shape){0};
+    return (shape){field->block, (field->flags & (SP_LIST | SP_NAMED)) != 0};
+}
+
+/* How much of a dotted path is its first key. Names, and keys such as p99.9, hold dots too. */
+static size_t first_key_length(sp_arena *arena, shape at, const sp_node *old, const char *path)
+{
+    const size_t whole = strlen(path);
+    if (at.block && !at.has_items)
+        return field_of_any_option(at.block, path) ? whole : strcspn(path, ".");
+    if (old && old->kind == SP_NODE_LIST) return strcspn(path, ".");
+    size_t longest = 0;
+    for (size_t i = 0; old && i < old->count; i++) {
+        const size_t length = strlen(old->entries[i].key);
+        if (length > longest && !strncmp(path, old->entries[i].key, length) &&
+            (length == whole || path[length] == '.'))
+            longest = length;
+    }
+    for (const char *dot = strchr(path, '.'); !longest && dot; dot = strchr(dot + 1, '.')) {
+        if (field_of_any_option(at.block, sp_copy(arena, dot + 1, strcspn(dot + 1, "."))))
+            longest = (size_t)(dot - path);
+    }
+    return longest ? longest : whole;
+}
+
+/* Splits each path after its first key, and gathers the changes to one child in one map. */
+static const sp_node *gather(sp_arena *arena, shape at, const sp_node *old, const sp_node *changes)
+{
+    sp_node *const gathered = sp_node_new(arena, SP_NODE_MAP, changes->pos);
+    for (size_t i = 0; i < changes->count; i++) {
+        sp_entry entry = changes->entries[i];
+        const size_t length = first_key_length(arena, at, old, entry.key);
+        if (entry.key[length]) {
+            sp_node *const inner = sp_node_new(arena, SP_NODE_MAP, entry.key_pos);
+            sp_node_append(arena, inner,
+                           (sp_entry){entry.key + length + 1, entry.key_pos, entry.node});
+            entry = (sp_entry){sp_copy(arena, entry.key, length), entry.key_pos, inner};
+        }
+        const sp_node *const earlier = sp_node_get(gathered, entry.key);
+        if (!earlier || earlier->kind != SP_NODE_MAP || entry.node->kind != SP_NODE_MAP) {
+            sp_node_append(arena, gathered, entry);
+            continue;
+        }
+        sp_node *const joined = sp_node_copy(arena, earlier);
+        for (size_t j = 0; j < entry.node->count; j++)
+            sp_node_put(arena, joined, entry.node->entries[j]);
+        sp_node_put(arena, gathered, (sp_entry){entry.key, entry.key_pos, joined});
+    }
+    return gathered;
+}
+
+static void drop_old_option(sp_arena *arena, const sp_block *block, sp_node *map,
+                            const sp_node *changes)
+{
+    if (!block->selector || !sp_option_named_by(block, changes)) return;
+    const sp_block *const was = sp_block_option(block, map, NULL);
+    const sp_block *const now = sp_block_option(block, changes, NULL);
+    if (block->implied_option) {
+        const bool complete = changes->count > 1 && !sp_node_get(changes, block->selector);
+        if (was != now || complete) map->count = 0;
+        return;
+    }
+    for (const sp_field *field = was && was != now ? was->fields : NULL; field && field->name;
+         field++) {
+        if (!(field->flags & SP_CARRIED && sp_block_field(now, field->name)))
+            sp_node_put(arena, map, (sp_entry){.key = field->name});
+    }
+}
+
+static const sp_node *lay_over(sp_arena *arena, shape at, const sp_node *old,
+                               const sp_node *changes, sp_error *error);
+
+static bool is_index(const char *key)
+{
+    return *key && !key[strspn(key, "0123456789")];
+}
+
+static const sp_node *lay_over_list(sp_arena *arena, shape at, const sp_node *old,
+                                    const sp_node *changes, sp_error *error)
+{
+    sp_node *const list = sp_node_copy(arena, old);
+    for (size_t i = 0; i < changes->count; i++) {
+        const sp_entry *const change = &changes->entries[i];
+        const size_t index =
+            is_index(change->key) ? strtoul(change->key, NULL, 10) : list->count + 1;
+        if (index > list->count) {
+            sp_fail(error, change->key_pos,
+                    "there is no item %.80s in this list; it has %zu, counted from 0", change->key,
+                    old->count);
+            return NULL;
+        }
+        if (index == list->count)
+            sp_node_append(arena, list, (sp_entry){.key_pos = change->key_pos});
+        sp_entry *const item = &list->entries[index];
+        item->node = lay_over(arena, (shape){at.block, false}, item->node, change->node, error);
+        if (!item->node) return NULL;
+    }
+    const size_t count = list->count;
+    list->count = 0;
+    for (size_t i = 0; i < count; i++)
+        if (list->entries[i].node->kind != SP_NODE_NULL)
+            list->entries[list->count++] = list->entries[i];
+    return list;
+}
+
+static const sp_node *lay_over(sp_arena *arena, shape at, const sp_node *old,
+                               const sp_node *changes, sp_error *error)
+{
+    if (old && old->kind != SP_NODE_MAP && old->kind != SP_NODE_LIST) old = NULL;
+    if (changes->kind != SP_NODE_MAP || (!old && !at.block)) return changes;
+    if (old && old->kind == SP_NODE_LIST) {
+        const sp_node *const by_index = gather(arena, (shape){0}, old, changes);
+        if (by_index->count && is_index(by_index->entries[0].key))
+            return lay_over_list(arena, at, old, by_index, error);
+        return lay_over(arena, at, NULL, changes, error);
+    }
+    changes = gather(arena, at, old, changes);
+    sp_node *const map =
+        old ? sp_node_copy(arena, old) : sp_node_new(arena, SP_NODE_MAP, changes->pos);
+    if (at.block && !at.has_items) drop_old_option(arena, at.block, map, changes);
+    for (size_t i = 0; i < changes->count; i++) {
+        sp_entry entry = changes->entries[i];
+        const sp_node *const child = sp_node_get(map, entry.key);
+        const bool deletes = entry.node->kind == SP_NODE_NULL;
+        /* Deleting what is not there is left for the binder, which knows a misspelt key. */
+        if (deletes && (child || at.has_items || !at.block)) {
+            entry.node = NULL;
+        } else {
+            entry.node = lay_over(arena, shape_of_child(at, entry.key), child, entry.node, error);
+            if (!entry.node) return NULL;
+        }
+        sp_node_put(arena, map, entry);
+    }
+    return map;
+}
+
+const sp_node *sp_override(sp_arena *arena, const sp_block *block, const sp_node *tree,
+                           const sp_node *changes, sp_error *error)
+{
+    return lay_over(arena, (shape){block, false}, tree, changes, error);
+}
+
+const sp_node *sp_override_path(sp_arena *arena, const sp_block *block, const sp_node *tree,
+                                sp_entry change, sp_error *error)
+{
+    sp_node *const changes = sp_node_new(arena, SP_NODE_MAP, change.key_pos);
+    sp_node_append(arena, changes, change);
+    return sp_override(arena, block, tree, changes, error);
+}

@@ -1,0 +1,38 @@
+/* The variants that `compare` and `sweep` make of a scenario. */
+#ifndef SP_SCENARIO_VARIANTS_H
+#define SP_SCENARIO_VARIANTS_H
+
+#include "base/field.h"
+#include "scenario/node.h"
+
+enum { SP_MOST_VARIANTS = 10000 };
+
+typedef struct sp_variant {
+    const char *name;
+    const sp_node *tree;
+    const char **swept; /* its value for each swept path */
+} sp_variant;
+
+/* In order of `compare`, and within that of `sweep`, whose last path changes fastest. */
+typedef struct sp_variants {
+    const sp_node *scenario; /* with `compare` as a map */
+    const sp_node *sweep;    /* an empty map where there is none */
+    size_t count, per_comparison;
+    sp_variant *items;
+} sp_variants;
+
+/* `compare` as a map. A name in a list stands for the variant of that name in `known`, if there
+ * is one, and otherwise for setting `path` to it. */
+const sp_node *sp_compare_as_map(sp_arena *arena, const sp_node *compare, const sp_node *known,
+                                 const char *path, sp_error *error);
+
+/* `compare_path` is what a bare name under `compare` sets. */
+bool sp_expand_variants(sp_arena *arena, const sp_block *block, const sp_node *scenario,
+                        const char *compare_path, sp_variants *variants, sp_error *error);
+
+/* The scenario with each default written where it holds for every variant it would reach, so that
+ * running it gives the same variants. `defaults` has one tree, or NULL, for each variant. */
+const sp_node *sp_fill_defaults(sp_arena *arena, const sp_variants *variants,
+                                const sp_node *const *defaults);
+
+#endif
