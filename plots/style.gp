@@ -1,0 +1,73 @@
+# What the plots share. A script sets `name` and loads this file. To draw a plot again, run
+#     gnuplot plots/NAME.gp
+# in a results folder.
+#
+# plots/NAME.dat has the columns series, x, y, low, high and label. Its first block lists the
+# variants (x is the place in the run, which picks the colour), the SLO lines and the notes. A block
+# of marks follows for each variant. Labels are users' text: never give one to eval or system,
+# nor to `with labels`, which would read its escapes a second time.
+
+reset
+set encoding utf8
+set datafile separator tab
+data = 'plots/' . name . '.dat'
+
+# For `using`: a value in the rows of one series, and nothing in the others.
+is(series) = strcol(1) eq series
+only(series, value) = is(series) ? value : NaN
+number(c) = valid(c) ? column(c) : NaN
+known(value) = value == value
+lesser(a, b) = known(b) && !(a <= b) ? b : a
+greater(a, b) = known(b) && !(a >= b) ? b : a
+
+array variant_name[20]; array variant_place[20]; variants = 0; longest_name = 0
+array rule_x[8]; array rule_y[8]; array rule_label[8]; rules = 0
+array note[6]; notes = 0
+mode = ''
+take_variant(text) = (variants = variants + 1, variant_name[variants] = text, \
+    variant_place[variants] = int(column(2)), longest_name = greater(longest_name, strlen(text)), 0)
+take_rule(text) = (rules = rules + 1, rule_label[rules] = text, rule_x[rules] = number(2), \
+    rule_y[rules] = column(3), 0)
+take_note(text) = (notes = notes + 1, note[notes] = text, 0)
+stats data index 0 using (is('variant') ? take_variant(strcol(6)) : is('rule') ? \
+    take_rule(strcol(6)) : is('note') ? take_note(strcol(6)) : (mode = strcol(6), 0)) nooutput
+
+# Six colours of Okabe and Ito's palette, then four of Paul Tol's, both made for colour-blind
+# readers. Shapes, and from the eleventh variant dashes, tell the variants apart in print too.
+array palette_rgb[10] = [0x0072B2, 0xD55E00, 0x009E73, 0xCC79A7, 0xE69F00, 0x56B4E9, \
+    0x332288, 0x882255, 0x999933, 0x555555]
+array shapes[7] = [7, 5, 9, 13, 11, 15, 3]
+colour(v) = palette_rgb[variant_place[v] % 10 + 1]
+do for [v = 1:variants] {
+    set style line v linecolor rgb colour(v) linewidth 1.8 pointsize 0.65 \
+        pointtype shapes[variant_place[v] % 7 + 1] dashtype 1 + variant_place[v] / 10
+}
+ink = '#222222'
+faint = '#666666'
+
+# An axis on which each further nine takes the same room: 90% is 1, and 99.9% is 3.
+nines(share) = share >= 1 ? 12 : -log10(1 - share)
+
+# On a log axis of shards that ends at `widest`, variants stand side by side lest one hide another.
+beside(x, v) = x * widest ** (lesser(0.012, 0.06 / variants) * (v - (variants + 1) / 2.0))
+beside_note = 'Variants are drawn a little to each side of their number of shards.'
+
+# A script sets `width` and `height`, in pixels, and then runs `eval begin`. The notes go below.
+key_width = 76 + 8 * longest_name
+begin = "foot = 17 * notes + 8; \
+    set terminal svg size width, height + foot dynamic noenhanced \
+    font 'Arial,13' background '#ffffff'; set output 'plots/' . name . '.svg'; \
+    set for [n = 1:notes] label 100 + n note[n] font ',12' textcolor rgb faint \
+    at screen 12.0 / width, (17.0 * (notes - n) + 12) / (height + foot)"
+# Margins for a plot with its key on the right.
+with_key = "width = 720 + key_width; height = greater(490, 160 + 20 * variants); eval begin; \
+    set margins screen 104.0 / width, screen 700.0 / width, \
+    screen (foot + 76.0) / (height + foot), screen 1 - 48.0 / (height + foot); \
+    set key at screen 710.0 / width, graph 1 left top Left reverse samplen 2.5 maxcols 1 noautotitle"
+
+set border 3 linecolor rgb faint
+set tics nomirror out scale 0.6, 0.3 textcolor rgb ink
+set grid back linetype 1 linecolor rgb '#e4e4e4'
+set errorbars 0.7
+set pointintervalbox 0.01
+set style arrow 1 nohead front linecolor rgb ink dashtype 2 linewidth 1.2

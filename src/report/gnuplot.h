@@ -1,0 +1,18 @@
+/* Running gnuplot, and giving it text that stays text. */
+#ifndef SP_REPORT_GNUPLOT_H
+#define SP_REPORT_GNUPLOT_H
+
+#include "base/error.h"
+#include "base/memory.h"
+
+#include <stdio.h>
+
+/* Runs scripts, whose names end with NULL, in one process that starts in `folder`. */
+bool sp_gnuplot_run(const char *folder, const char *const *scripts, sp_error *error);
+
+/* Writes any text as one cell of a tab-separated data file. */
+void sp_gnuplot_text(FILE *out, const char *text);
+/* A name that fits a key or a title: a long one loses its middle. */
+const char *sp_gnuplot_short(sp_arena *arena, const char *name);
+
+#endif

@@ -1,0 +1,42 @@
+/* The share of slow requests against the shards that a request asks, beside 1 - 0.99^N. */
+#include "base/text.h"
+#include "report/gnuplot.h"
+#include "report/plot_data.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Each query of a variant, whose rows stand together. */
+typedef struct query {
+    size_t variant;
+    const char *name;
+    sp_mark mark;
+} query;
+
+static void mark_query(sp_plot_data *plot, const query *done)
+{
+    /* The whole mix is left out: a mean of points on a curve does not lie on it. */
+    if (!done->name || sp_equal(done->name, "all") || !(done->mark.x >= 1)) return;
+    sp_mark mark = done->mark;
+    mark.label = sp_gnuplot_short(plot->stored->arena, done->name);
+    sp_plot_mark(plot, done->variant, mark);
+}
+
+void sp_plot_fanout(sp_plot_data *plot)
+{
+    query current = {0};
+    sp_stored_rows rows = sp_stored_open(plot->stored, "summary.csv", SP_SUMMARY_COLUMNS);
+    while (sp_stored_next(&rows)) {
+        const char *const name = sp_stored_text(&rows, "query");
+        if (!current.name || current.variant != rows.variant || !sp_equal(current.name, name)) {
+            mark_query(plot, &current);
+            current = (query){rows.variant, sp_copy(plot->stored->arena, name, strlen(name)),
+                              SP_MARK("point", NAN, NAN)};
+        }
+        if (sp_stored_is(&rows, "metric", "fanout"))
+            current.mark.x = sp_stored_number(&rows, "value");
+        if (sp_stored_is(&rows, "metric", "slow_share"))
+            current.mark = sp_summary_mark(&rows, "point", current.mark.x);
+    }
+    mark_query(plot, &current);
+}
