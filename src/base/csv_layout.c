@@ -42,6 +42,13 @@ static bool is_table(const sp_csv_sample *sample)
     return sample->usual_width > 1 && (sample->usual_rows > 1 || sample->rows.count <= 2);
 }
 
+/* Only the true separator also cuts the header to the width of the rows. */
+static bool explains_more(const sp_csv_sample *one, const sp_csv_sample *other)
+{
+    return one->usual_rows > other->usual_rows &&
+           sp_csv_sample_judge(one, sp_csv_sample_top(one)) == SP_HEADER_PRESENT;
+}
+
 static bool ask_separator(const sp_csv_request *request, const sp_csv_sample *one, char other,
                           sp_error *error)
 {
@@ -78,9 +85,11 @@ static bool choose_by_shape(const sp_csv_request *request, const sp_csv_sample s
         if (!is_table(rival)) continue;
         const bool in_numbers =
             *choice == COMMA && sp_csv_commas_in_numbers(rival, sp_csv_sample_top(rival));
-        if (is_table(best) && !in_numbers)
+        if (!is_table(best) || in_numbers || explains_more(rival, best)) {
+            *choice = i;
+        } else if (!explains_more(best, rival)) {
             return ask_separator(request, best, rival->separator, error);
-        *choice = i;
+        }
     }
     if (*choice != COMMA || !could_be_one_column(samples)) return true;
     if (request->column_count && !wants_only_first(request)) return true;
