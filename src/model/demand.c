@@ -1,7 +1,5 @@
 #include "model/demand.h"
 
-#include "model/legs.h"
-
 #include <math.h>
 
 static bool is_fixed_choice(sp_read_from read_from)
@@ -9,16 +7,20 @@ static bool is_fixed_choice(sp_read_from read_from)
     return read_from == SP_READ_PRIMARY || read_from == SP_READ_RANDOM;
 }
 
+double sp_member_share(const sp_model *model, const sp_leg *leg, uint32_t member)
+{
+    if (leg->copied) return 1;
+    return sp_leg_choice(model, leg) == SP_READ_PRIMARY ? member == 0 : 1.0 / leg->count;
+}
+
 static void add_legs(const sp_model *model, const sp_leg *legs, uint32_t count, double weight,
                      sp_step *step, double *reach)
 {
     step->legs += weight * count;
     for (const sp_leg *leg = legs; leg < legs + count; leg++) {
-        const sp_read_from choice = sp_leg_choice(model, leg);
-        const uint32_t members = leg->copied || choice != SP_READ_PRIMARY ? leg->count : 1;
-        for (uint32_t i = 0; i < members; i++)
-            reach[leg->shards[i]] += leg->copied ? weight : weight / members;
-        step->reach_is_exact &= leg->count == 1 || is_fixed_choice(choice);
+        for (uint32_t i = 0; i < leg->count; i++)
+            reach[leg->shards[i]] += weight * sp_member_share(model, leg, i);
+        step->reach_is_exact &= leg->count == 1 || is_fixed_choice(sp_leg_choice(model, leg));
     }
 }
 

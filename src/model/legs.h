@@ -45,6 +45,12 @@ SP_INLINE uint64_t sp_leg_stream(uint64_t step_stream, uint32_t leg)
     return step_stream + leg * UINT64_C(0x9e3779b97f4a7c15);
 }
 
+/* For the copy of a leg's write that goes to another of its shards. */
+SP_INLINE uint64_t sp_member_stream(uint64_t leg_stream, uint32_t member)
+{
+    return leg_stream + (member + 1) * UINT64_C(0xbf58476d1ce4e5b9);
+}
+
 SP_INLINE bool sp_step_is_taken(const sp_step *step, uint64_t step_stream)
 {
     return step->chance >= 1 || sp_uniform(sp_draw(step_stream, SP_DRAW_CHANCE)) < step->chance;

@@ -1,0 +1,63 @@
+/* One first-come-first-served queue in front of some workers.
+ *
+ * A call's end is known when it arrives: the later of now and the time that the first worker comes
+ * free, plus its service time (Kiefer and Wolfowitz). So a call needs no event, as long as calls
+ * reach the machine in time order. */
+#ifndef SP_SIM_MACHINE_H
+#define SP_SIM_MACHINE_H
+
+#include "model/legs.h"
+
+/* A binary heap of times, earliest first. */
+typedef struct sp_times {
+    double *times;
+    uint32_t count, capacity;
+} sp_times;
+
+void sp_times_add(sp_times *heap, double time);
+void sp_times_replace_first(double *times, uint32_t count, double time);
+
+typedef struct sp_machine {
+    /* When each worker comes free: in order if they are few, else as a heap. With unlimited
+     * workers, one that is always free. */
+    double *free_at;
+    uint32_t workers;
+    sp_times ends; /* of its calls, where a choice of machine needs their count */
+} sp_machine;
+
+SP_INLINE double sp_later(double a, double b)
+{
+    return a > b ? a : b;
+}
+
+SP_INLINE double sp_earlier(double a, double b)
+{
+    return a < b ? a : b;
+}
+
+SP_INLINE double sp_machine_start(const sp_machine *machine, double now)
+{
+    return sp_later(machine->free_at[0], now);
+}
+
+/* Keeps the worker that comes free first busy until then. */
+SP_INLINE void sp_machine_hold(sp_machine *machine, double until)
+{
+    enum { FEW = 16 };
+    double *const free_at = machine->free_at;
+    const uint32_t workers = machine->workers;
+    if (SP_RARELY(workers - 1 >= FEW)) {
+        if (workers != SP_UNLIMITED) sp_times_replace_first(free_at, workers, until);
+        return;
+    }
+    for (uint32_t i = 1; i < workers; i++) {
+        free_at[i - 1] = sp_earlier(free_at[i], until);
+        until = sp_later(free_at[i], until);
+    }
+    free_at[workers - 1] = until;
+}
+
+/* Forgets the calls that have ended, and returns how many those were. */
+uint32_t sp_machine_forget(sp_machine *machine, double now);
+
+#endif
