@@ -2,7 +2,7 @@
 #ifndef SP_WORKLOAD_ARRIVALS_SPEC_H
 #define SP_WORKLOAD_ARRIVALS_SPEC_H
 
-#include "base/field.h"
+#include "base/csv_in.h"
 
 /* A word of sp_arrivals_words, or a block that describes bursts. */
 typedef struct sp_arrivals_spec {
@@ -17,10 +17,17 @@ typedef struct sp_trace_columns_spec {
 } sp_trace_columns_spec;
 
 typedef struct sp_trace_spec {
-    sp_value self, file, encoding, time_unit, speedup;
+    sp_value self, file, time_unit, speedup, keep_strays;
+    sp_csv_spec csv;
     sp_trace_columns_spec columns;
 } sp_trace_spec;
 
 extern const sp_block sp_trace_block;
+
+/* If so, the `tenants` block does not apply, and must be given no defaults. */
+static inline bool sp_trace_names_tenants(const sp_trace_spec *trace)
+{
+    return trace->columns.tenant.present;
+}
 
 #endif

@@ -1,5 +1,7 @@
 #include "workload/key_order.h"
 
+#include "base/dates.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -39,11 +41,21 @@ static bool read_number(const char *text, sp_key_value *value)
     return end > text && !*end && isfinite(value->rounded);
 }
 
+/* A date that reads two ways has no place in time. */
+static bool read_date(const char *text, sp_key_value *value)
+{
+    sp_instant instant;
+    if (sp_parse_date(text, SP_ORDER_UNKNOWN, &instant) != SP_DATE_OK) return false;
+    value->rounded = (double)instant.seconds;
+    value->rest = instant.fraction;
+    return true;
+}
+
 bool sp_key_value_read(sp_key_order order, const char *text, sp_key_value *value)
 {
     *value = (sp_key_value){.text = text};
     if (order == SP_ORDER_NUMERIC) return read_number(text, value);
-    return order == SP_ORDER_TEXT;
+    return order == SP_ORDER_TEXT || read_date(text, value);
 }
 
 static int compare_numbers(const sp_key_value *a, const sp_key_value *b)

@@ -1,5 +1,6 @@
 /* One replication's requests. Each draw is indexed by the request's number, so it does not matter
  * how the requests fall into blocks. */
+#include "workload/replay.h"
 #include "workload/traffic_parts.h"
 
 #include <stdlib.h>
@@ -8,6 +9,7 @@ struct sp_source {
     const sp_traffic *traffic;
     uint64_t requests, tenants, queries; /* streams */
     sp_arrival_clock clock;
+    sp_replay *replay; /* in place of the clock */
 };
 
 sp_source *sp_source_open(const sp_traffic *traffic, uint32_t replication, double warmup)
@@ -18,7 +20,11 @@ sp_source *sp_source_open(const sp_traffic *traffic, uint32_t replication, doubl
     source->requests = sp_stream(stream, "requests");
     source->tenants = sp_stream(stream, "tenants");
     source->queries = sp_stream(stream, "queries");
-    source->clock = sp_arrival_clock_start(&traffic->parts->process, stream, warmup);
+    if (traffic->kind == SP_ARRIVALS_TRACE)
+        source->replay =
+            sp_replay_open(&traffic->parts->trace, sp_stream(stream, "spread"), warmup);
+    else
+        source->clock = sp_arrival_clock_start(&traffic->parts->process, stream, warmup);
     return source;
 }
 
@@ -28,23 +34,43 @@ static void pick_all(sp_alias picker, uint64_t stream, uint64_t first, uint32_t 
     for (size_t i = 0; i < count; i++) picks[i] = sp_alias_pick(picker, sp_draw(stream, first + i));
 }
 
+static void pick_queries(const sp_source *source, uint64_t first, sp_arrivals *block)
+{
+    const struct sp_traffic_parts *const parts = source->traffic->parts;
+    const sp_alias picker = parts->query_picker;
+    if (parts->trace.names_queries) {
+        for (size_t i = 0; i < block->count; i++)
+            if (block->query[i] == SP_ANY_QUERY)
+                block->query[i] =
+                    picker.count ? sp_alias_pick(picker, sp_draw(source->queries, first + i)) : 0;
+    } else if (picker.count) {
+        pick_all(picker, source->queries, first, block->query, block->count);
+    } else {
+        memset(block->query, 0, sizeof block->query);
+    }
+}
+
 bool sp_source_fill(sp_source *source, sp_arrivals *block, sp_error *error)
 {
-    (void)error;
+    uint64_t first = 0;
+    if (!source->replay)
+        first = sp_arrival_clock_fill(&source->clock, block);
+    else if (!sp_replay_fill(source->replay, block, &first, error))
+        return false;
+
     const sp_traffic *const traffic = source->traffic;
-    const uint64_t first = sp_arrival_clock_fill(&source->clock, block);
     const uint32_t count = block->count;
     const uint64_t requests = source->requests;
     for (size_t i = 0; i < count; i++) block->stream[i] = sp_draw(requests, first + i);
-    pick_all(traffic->tenants->picker, source->tenants, first, block->tenant, count);
-    if (traffic->parts->query_picker.count)
-        pick_all(traffic->parts->query_picker, source->queries, first, block->query, count);
-    else
-        memset(block->query, 0, sizeof block->query);
+    if (!traffic->parts->trace.tenants)
+        pick_all(traffic->tenants->picker, source->tenants, first, block->tenant, count);
+    pick_queries(source, first, block);
     return true;
 }
 
 void sp_source_close(sp_source *source)
 {
+    if (!source) return;
+    free(source->replay);
     free(source);
 }

@@ -103,8 +103,10 @@ static bool check_tenants(const void *bound, sp_error *error)
 {
     const sp_tenants_spec *const spec = bound;
     if (spec->file.present) return check_file(spec, error);
+    const sp_csv_spec *const csv = &spec->csv;
     const sp_value *const stray = first_written(
-        (const sp_value *[]){&spec->columns.self, &spec->size_unit, &spec->encoding, NULL});
+        (const sp_value *[]){&spec->columns.self, &spec->size_unit, &spec->totals, &csv->encoding,
+                             &csv->separator, &csv->decimal, &csv->dates, &csv->header, NULL});
     if (!stray) return check_top(spec, error);
     return sp_fail(error, stray->pos,
                    "%s.%s describes a file, but there is none; add 'file', or remove '%s'",
@@ -120,6 +122,10 @@ static const sp_field tenants_fields[] = {
     {SP_FIELD(sp_tenants_spec, size_unit), .flags = SP_TEXT,
      .help = "The unit of the size column, such as MB. Without it, sizes are weights that are "
              "scaled to data.size."},
+    {SP_FIELD(sp_tenants_spec, totals), SP_WORDS("skip", "keep"),
+     .help = "Whether to skip a row with a name such as Total or keep it as a tenant, where the "
+             "file's figures do not show which it is."},
+    SP_CSV_FIELDS(sp_tenants_spec, csv),
     {SP_FIELD(sp_tenants_spec, count), .unit = SP_UNIT_COUNT, .min = 1, .max = SP_MOST_KEYS,
      .fallback_for = default_count, .help = "How many tenants to generate."},
     {SP_FIELD(sp_tenants_spec, zipf), .unit = SP_UNIT_NUMBER, .fallback_for = default_zipf,

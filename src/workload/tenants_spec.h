@@ -2,7 +2,7 @@
 #ifndef SP_WORKLOAD_TENANTS_SPEC_H
 #define SP_WORKLOAD_TENANTS_SPEC_H
 
-#include "base/field.h"
+#include "base/csv_in.h"
 
 typedef struct sp_tenant_columns_spec {
     sp_value self, key, load, size;
@@ -10,10 +10,12 @@ typedef struct sp_tenant_columns_spec {
 
 typedef enum sp_ids { SP_IDS_SEQUENTIAL } sp_ids;
 typedef enum sp_hottest { SP_HOTTEST_RANDOM, SP_HOTTEST_FIRST, SP_HOTTEST_LAST } sp_hottest;
+typedef enum sp_totals { SP_TOTALS_SKIP, SP_TOTALS_KEEP } sp_totals;
 
 typedef struct sp_tenants_spec {
-    sp_value self, file, encoding, size_unit, count, zipf, ids, hottest;
+    sp_value self, file, size_unit, totals, count, zipf, ids, hottest;
     sp_tenant_columns_spec columns;
+    sp_csv_spec csv;
     sp_list top;
 } sp_tenants_spec;
 

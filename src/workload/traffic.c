@@ -1,33 +1,68 @@
 #include "workload/traffic.h"
 
 #include "workload/generated_keys.h"
+#include "workload/keys_file.h"
 #include "workload/traffic_parts.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-static void load_queries(sp_traffic *traffic, const sp_traffic_request *request)
-{
-    sp_arena *const arena = &traffic->parts->arena;
-    double *const shares = SP_NEW(arena, double, request->queries);
-    memcpy(shares, request->query_shares, request->queries * sizeof *shares);
-    traffic->query_shares = shares;
-    if (request->queries > 1)
-        traffic->parts->query_picker = sp_alias_build(arena, shares, request->queries);
-}
-
-static bool load(sp_traffic *traffic, const sp_traffic_request *request, sp_error *error)
+static bool load_process(sp_traffic *traffic, const sp_traffic_request *request, sp_error *error)
 {
     struct sp_traffic_parts *const parts = traffic->parts;
-    load_queries(traffic, request);
     traffic->rate = request->rate->number;
     if (!sp_arrival_process_build(&parts->arena, request->arrivals, traffic->rate, &parts->process,
                                   error))
         return false;
     traffic->kind = parts->process.kind;
-    traffic->tenants =
-        sp_generate_keys(&parts->arena, request->tenants, sp_stream(request->seed, "tenant ids"));
     return true;
+}
+
+static bool load_trace(sp_traffic *traffic, const sp_traffic_request *request, sp_error *error)
+{
+    const sp_tenants_spec *const tenants = request->tenants;
+    if (sp_trace_names_tenants(request->trace) && tenants && tenants->self.written) {
+        return sp_fail(error, tenants->self.pos,
+                       "tenants has no effect, since the trace's column '%.80s' names them; remove "
+                       "'tenants', or write the trace's columns without 'tenant'",
+                       request->trace->columns.tenant.text);
+    }
+    sp_trace *const trace = &traffic->parts->trace;
+    if (!sp_trace_load(&traffic->parts->arena, request, trace, error)) return false;
+    traffic->kind = SP_ARRIVALS_TRACE;
+    traffic->tenants = trace->tenants;
+    traffic->length = trace->length;
+    traffic->rate = (double)trace->spool.rows * SP_SECOND / trace->length;
+    return true;
+}
+
+static void load_queries(sp_traffic *traffic, const sp_traffic_request *request)
+{
+    struct sp_traffic_parts *const parts = traffic->parts;
+    const sp_trace *const trace = &parts->trace;
+    const uint32_t count = request->queries;
+    double *const shares = SP_NEW(&parts->arena, double, count);
+    const double drawn = trace->names_queries ? trace->unnamed_share : 1;
+    for (uint32_t i = 0; i < count; i++) {
+        shares[i] = drawn * request->query_shares[i];
+        if (trace->names_queries) shares[i] += trace->named_shares[i];
+    }
+    traffic->query_shares = shares;
+    if (count > 1 && drawn > 0)
+        parts->query_picker = sp_alias_build(&parts->arena, request->query_shares, count);
+}
+
+static bool load(sp_traffic *traffic, const sp_traffic_request *request, sp_error *error)
+{
+    const bool replayed = request->trace && request->trace->self.present;
+    if (!(replayed ? load_trace : load_process)(traffic, request, error)) return false;
+    load_queries(traffic, request);
+    if (traffic->tenants) return true;
+    sp_arena *const arena = &traffic->parts->arena;
+    traffic->tenants =
+        request->tenants->file.present
+            ? sp_read_keys(arena, request->tenants, error)
+            : sp_generate_keys(arena, request->tenants, sp_stream(request->seed, "tenant ids"));
+    return traffic->tenants != NULL;
 }
 
 sp_traffic *sp_traffic_load(const sp_traffic_request *request, sp_error *error)
@@ -43,6 +78,7 @@ sp_traffic *sp_traffic_load(const sp_traffic_request *request, sp_error *error)
 void sp_traffic_free(sp_traffic *traffic)
 {
     if (!traffic) return;
+    sp_spool_close(&traffic->parts->trace.spool);
     sp_arena_free(&traffic->parts->arena);
     free(traffic->parts);
     free(traffic);

@@ -3,12 +3,15 @@
 #define SP_WORKLOAD_TRAFFIC_PARTS_H
 
 #include "workload/arrival_times.h"
+#include "workload/trace.h"
 
 struct sp_traffic_parts {
     sp_arena arena;
     uint64_t seed;
-    sp_alias query_picker; /* by the shares as written; its count is 0 if there is no choice */
+    sp_alias
+        query_picker; /* by the shares as written; its count is 0 if there is nothing to draw */
     sp_arrival_process process;
+    sp_trace trace;
 };
 
 #endif

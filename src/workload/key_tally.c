@@ -1,0 +1,148 @@
+#include "workload/key_tally.h"
+
+#include "base/text.h"
+#include "workload/key_source.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <xxhash.h>
+
+/* Open addressing, at most half full. */
+typedef struct sp_tally_slot {
+    uint32_t hash;
+    uint32_t number; /* the key's index plus 1; 0 in an empty slot */
+} slot;
+
+static void grow_slots(sp_key_tally *tally)
+{
+    const uint32_t count = tally->slot_count ? 2 * tally->slot_count : 256;
+    slot *const slots = SP_ALLOCATE(slot, count);
+    for (uint32_t i = 0; i < tally->slot_count; i++) {
+        if (!tally->slots[i].number) continue;
+        uint32_t at = tally->slots[i].hash & (count - 1);
+        while (slots[at].number) at = (at + 1) & (count - 1);
+        slots[at] = tally->slots[i];
+    }
+    free(tally->slots);
+    tally->slots = slots;
+    tally->slot_count = count;
+}
+
+bool sp_tally_key(sp_key_tally *tally, sp_key key, sp_pos pos, uint32_t *index, sp_error *error)
+{
+    if (2 * tally->count >= tally->slot_count) grow_slots(tally);
+    const uint32_t hash = (uint32_t)XXH3_64bits(key.text, key.length);
+    const uint32_t mask = tally->slot_count - 1;
+    uint32_t at = hash & mask;
+    for (; tally->slots[at].number; at = (at + 1) & mask) {
+        *index = tally->slots[at].number - 1;
+        if (tally->slots[at].hash == hash && strcmp(tally->keys[*index].text, key.text) == 0)
+            return true;
+    }
+    if (tally->count == SP_MOST_KEYS) {
+        return sp_fail(error, pos, "this is past the limit of %s different keys; use a sample",
+                       sp_show(SP_MOST_KEYS, SP_UNIT_COUNT).text);
+    }
+    SP_RESERVE(tally->keys, tally->count, tally->capacity);
+    *index = tally->count++;
+    tally->keys[*index] = (sp_tallied_key){.text = sp_copy(tally->arena, key.text, key.length)};
+    tally->slots[at] = (slot){hash, tally->count};
+    return true;
+}
+
+void sp_tally_remove(sp_key_tally *tally, uint32_t index)
+{
+    tally->keys[index] = tally->keys[--tally->count];
+}
+
+typedef struct contender {
+    double load;
+    uint32_t place, index;
+} contender;
+
+/* Equal loads go in key order, not in the order of the rows. */
+static int by_load(const void *left, const void *right)
+{
+    const contender *const a = left;
+    const contender *const b = right;
+    if (a->load != b->load) return a->load > b->load ? -1 : 1;
+    return a->place < b->place ? -1 : 1;
+}
+
+/* The keys by rank, for free(). */
+static contender *rank_keys(const sp_key_tally *tally, sp_key_order *order)
+{
+    const uint32_t count = tally->count;
+    const char **const texts = SP_ALLOCATE(const char *, count);
+    uint32_t *const sorted = SP_ALLOCATE(uint32_t, count);
+    for (uint32_t i = 0; i < count; i++) texts[i] = tally->keys[i].text;
+    *order = sp_sort_keys(texts, count, sorted);
+    free(texts);
+    contender *const ranked = SP_ALLOCATE(contender, count);
+    for (uint32_t place = 0; place < count; place++) {
+        const uint32_t index = sorted[place];
+        ranked[place] = (contender){sp_sum_value(tally->keys[index].load), place, index};
+    }
+    free(sorted);
+    qsort(ranked, count, sizeof *ranked, by_load);
+    return ranked;
+}
+
+/* Turns amounts into shares, and returns their sum. */
+static double normalise(double *amounts, uint32_t count)
+{
+    sp_sum sum = {0};
+    for (uint32_t i = 0; i < count; i++) sp_sum_add(&sum, amounts[i]);
+    const double total = sp_sum_value(sum);
+    for (uint32_t i = 0; total > 0 && i < count; i++) amounts[i] /= total;
+    return total;
+}
+
+static void add_sizes(sp_population *keys, const sp_key_tally *tally, const contender *ranked)
+{
+    double *size = NULL;
+    for (uint32_t rank = 0; rank < keys->count; rank++) {
+        const double amount = sp_sum_value(tally->keys[ranked[rank].index].size);
+        if (amount == 0) continue;
+        if (!size) size = SP_NEW(tally->arena, double, keys->count);
+        size[rank] = amount;
+    }
+    if (size) keys->bytes = normalise(size, keys->count);
+    keys->size = size;
+}
+
+sp_population *sp_tally_population(const sp_key_tally *tally, uint32_t *ranks)
+{
+    sp_arena *const arena = tally->arena;
+    const uint32_t count = tally->count;
+    sp_population *const keys = SP_NEW(arena, sp_population, 1);
+    keys->count = count;
+    contender *const ranked = rank_keys(tally, &keys->order);
+    const char **const texts = SP_NEW(arena, const char *, count);
+    double *const share = SP_NEW(arena, double, count);
+    uint32_t *const in_order = SP_NEW(arena, uint32_t, count);
+    for (uint32_t rank = 0; rank < count; rank++) {
+        texts[rank] = tally->keys[ranked[rank].index].text;
+        share[rank] = ranked[rank].load;
+        in_order[ranked[rank].place] = rank;
+        if (ranks) ranks[ranked[rank].index] = rank;
+    }
+    add_sizes(keys, tally, ranked);
+    free(ranked);
+    normalise(share, count);
+
+    struct sp_key_source *const source = SP_NEW(arena, struct sp_key_source, 1);
+    source->texts = texts;
+    if (keys->order == SP_ORDER_TEXT) source->axis = sp_text_axis_fit(texts, count);
+    keys->share = share;
+    keys->picker = sp_alias_build(arena, share, count);
+    keys->in_order = in_order;
+    keys->source = source;
+    return keys;
+}
+
+void sp_tally_free(sp_key_tally *tally)
+{
+    free(tally->keys);
+    free(tally->slots);
+}

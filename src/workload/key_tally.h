@@ -1,0 +1,47 @@
+/* Numbers the keys of a file as they first appear, adds up their figures, and ranks them. */
+#ifndef SP_WORKLOAD_KEY_TALLY_H
+#define SP_WORKLOAD_KEY_TALLY_H
+
+#include "workload/population.h"
+
+/* A sum with its rounding error, so that the order of the rows does not show in the last digit. */
+typedef struct sp_sum {
+    double rounded, lost;
+} sp_sum;
+
+static inline void sp_sum_add(sp_sum *sum, double term)
+{
+    const double next = sum->rounded + term;
+    const double added = next - sum->rounded;
+    sum->lost += (sum->rounded - (next - added)) + (term - added);
+    sum->rounded = next;
+}
+
+static inline double sp_sum_value(sp_sum sum)
+{
+    return sum.rounded + sum.lost;
+}
+
+typedef struct sp_tallied_key {
+    const char *text;
+    sp_sum load, size;
+} sp_tallied_key;
+
+/* Starts as {.arena = where the population will live}. */
+typedef struct sp_key_tally {
+    sp_arena *arena;
+    sp_tallied_key *keys;
+    uint32_t count, capacity;
+    struct sp_tally_slot *slots;
+    uint32_t slot_count;
+} sp_key_tally;
+
+/* Finds the key's index, adding it if it is new. Fails past SP_MOST_KEYS. */
+bool sp_tally_key(sp_key_tally *tally, sp_key key, sp_pos pos, uint32_t *index, sp_error *error);
+/* Moves the last key into its place. No key may be looked up afterwards. */
+void sp_tally_remove(sp_key_tally *tally, uint32_t index);
+/* The loads must add up to more than 0. `ranks`, unless NULL, gets the rank of each index. */
+sp_population *sp_tally_population(const sp_key_tally *tally, uint32_t *ranks);
+void sp_tally_free(sp_key_tally *tally);
+
+#endif

@@ -1,0 +1,91 @@
+/* Rows that share a whole second get sorted uniform times in it, one at a time: the earliest of k
+ * uniform points leaves U^(1/k) of the room after it. That needs k, so a second cursor counts
+ * ahead, and a second of any number of rows takes no more memory. */
+#include "workload/replay.h"
+
+#include <math.h>
+
+enum { WINDOW_ROWS = 2048 };
+
+/* Keeps a row inside its second, where adding the two rounds. */
+static const double least_room = 1e-6;
+
+typedef struct cursor {
+    uint64_t first, end; /* the rows in the window */
+    sp_trace_row window[WINDOW_ROWS];
+} cursor;
+
+struct sp_replay {
+    const sp_trace *trace;
+    uint64_t stream;
+    double warmup;
+    uint64_t next;       /* row */
+    uint64_t second_end; /* the first row past the second that is being spread */
+    double room;         /* the part of that second after the last row; 0 for a lone row */
+    cursor reader, scout;
+};
+
+sp_replay *sp_replay_open(const sp_trace *trace, uint64_t stream, double warmup)
+{
+    sp_replay *const replay = SP_ALLOCATE(sp_replay, 1);
+    replay->trace = trace;
+    replay->stream = stream;
+    replay->warmup = warmup;
+    return replay;
+}
+
+/* A cursor only moves forward. Returns NULL on an error. */
+static inline const sp_trace_row *row_at(cursor *at, const sp_spool *spool, uint64_t row,
+                                         sp_error *error)
+{
+    if (row >= at->end) {
+        const size_t count = spool->rows - row < WINDOW_ROWS ? spool->rows - row : WINDOW_ROWS;
+        if (!sp_spool_read(spool, row, count, at->window, error)) return NULL;
+        at->first = row;
+        at->end = row + count;
+    }
+    return &at->window[row - at->first];
+}
+
+static bool enter_second(sp_replay *replay, double second, sp_error *error)
+{
+    const sp_spool *const spool = &replay->trace->spool;
+    uint64_t end = replay->next + 1;
+    for (; end < spool->rows; end++) {
+        const sp_trace_row *const row = row_at(&replay->scout, spool, end, error);
+        if (!row) return false;
+        if (row->second != second) break;
+    }
+    replay->second_end = end;
+    replay->room = end > replay->next + 1 ? 1 : 0;
+    return true;
+}
+
+static double part_of_second(sp_replay *replay)
+{
+    if (replay->room == 0) return 0;
+    const double left = (double)(replay->second_end - replay->next);
+    const double kept = exp(log(sp_uniform(sp_draw(replay->stream, replay->next))) / left);
+    replay->room = fmax(replay->room * kept, least_room);
+    return 1 - replay->room;
+}
+
+bool sp_replay_fill(sp_replay *replay, sp_arrivals *block, uint64_t *first, sp_error *error)
+{
+    const sp_trace *const trace = replay->trace;
+    const uint64_t left = trace->spool.rows - replay->next;
+    *first = replay->next;
+    block->count = left < SP_ARRIVAL_BLOCK ? (uint32_t)left : SP_ARRIVAL_BLOCK;
+    for (uint32_t i = 0; i < block->count; i++, replay->next++) {
+        const sp_trace_row *const row = row_at(&replay->reader, &trace->spool, replay->next, error);
+        if (!row) return false;
+        if (trace->whole_seconds && replay->next == replay->second_end &&
+            !enter_second(replay, row->second, error))
+            return false;
+        const double second = (row->second - trace->start) + part_of_second(replay);
+        block->time[i] = second * trace->per_second - replay->warmup;
+        if (trace->ranks) block->tenant[i] = trace->ranks[row->tenant];
+        block->query[i] = row->query;
+    }
+    return true;
+}

@@ -1,0 +1,134 @@
+#include "workload/stamps.h"
+
+#include "workload/key_order.h"
+
+#include <math.h>
+
+/* In seconds since 1970: the years 1973, 2128 and 5138. */
+static const double earliest_epoch = 1e8;
+static const double latest_epoch = 5e9;
+static const double impossible_epoch = 1e11;
+
+static const double stray_stretch = 100;
+
+static bool start(sp_stamps *stamps, const sp_csv_in *in, size_t column, sp_error *error)
+{
+    const sp_value *const unit = &stamps->spec->time_unit;
+    const double seconds = sp_unit_scale(unit->text, SP_UNIT_TIME) / SP_SECOND;
+    stamps->dates = !sp_csv_in_is_number(in, column);
+    stamps->multiple = fmax(1, round(seconds));
+    stamps->divisor = fmax(1, round(1 / seconds));
+    sp_instant instant;
+    if (!stamps->dates || seconds == 1 ||
+        sp_parse_date(sp_csv_in_text(in, column), SP_ORDER_UNKNOWN, &instant) == SP_DATE_INVALID)
+        return true;
+    return sp_fail(error, unit->pos,
+                   "trace.time_unit has no effect, since the times are dates; remove it");
+}
+
+static double to_seconds(const sp_stamps *stamps, double amount)
+{
+    return amount * stamps->multiple / stamps->divisor;
+}
+
+static bool refuse_epoch(const sp_stamps *stamps, const sp_csv_in *in, size_t column, double number,
+                         sp_error *error)
+{
+    static const char *const units[] = {"s", "ms", "us", "ns"};
+    const char *const text = sp_csv_in_text(in, column);
+    const char *const unit = stamps->spec->time_unit.text;
+    for (size_t i = 0; !stamps->started && i < SP_COUNT(units); i++) {
+        const double seconds = number * sp_unit_scale(units[i], SP_UNIT_TIME) / SP_SECOND;
+        if (seconds < earliest_epoch || seconds > latest_epoch) continue;
+        return sp_fail(error, sp_csv_in_pos(in),
+                       "the time %.80s is thousands of years in %s, but %.10s in %s since 1970; "
+                       "write time_unit: %s",
+                       text, unit, sp_show_date((sp_instant){.seconds = (int64_t)seconds}).text,
+                       units[i], units[i]);
+    }
+    return sp_fail(error, sp_csv_in_pos(in),
+                   "the time %.80s is thousands of years in %s; write every time in the one "
+                   "time_unit, or as an ISO 8601 date",
+                   text, unit);
+}
+
+static bool read_stamp(const sp_stamps *stamps, sp_csv_in *in, size_t column, sp_stamp *stamp,
+                       sp_error *error)
+{
+    if (stamps->dates) {
+        sp_instant instant;
+        if (!sp_csv_in_date(in, column, &instant, error)) return false;
+        *stamp = (sp_stamp){(double)instant.seconds, instant.fraction};
+        return true;
+    }
+    double number = 0;
+    if (!sp_csv_in_number(in, column, &number, error)) return false;
+    if (fabs(number) * stamps->multiple > impossible_epoch * stamps->divisor)
+        return refuse_epoch(stamps, in, column, number, error);
+    *stamp = (sp_stamp){number, 0};
+    sp_key_value exact;
+    if (number > 0x1p53 && sp_key_value_read(SP_ORDER_NUMERIC, sp_csv_in_text(in, column), &exact))
+        *stamp = (sp_stamp){exact.rounded, exact.rest};
+    return true;
+}
+
+static bool is_whole(double number)
+{
+    return number == (double)(int64_t)number;
+}
+
+bool sp_stamps_read(sp_stamps *stamps, sp_csv_in *in, size_t column, double *second,
+                    sp_error *error)
+{
+    sp_stamp stamp;
+    if (!stamps->started && !start(stamps, in, column, error)) return false;
+    if (!read_stamp(stamps, in, column, &stamp, error)) return false;
+    if (!stamps->started) {
+        stamps->started = true;
+        stamps->first = stamp;
+        stamps->whole_seconds =
+            is_whole(to_seconds(stamps, fmod(stamp.large, stamps->divisor) + stamp.small));
+        stamps->earliest.pos = stamps->latest.pos = sp_csv_in_pos(in);
+    }
+    *second = to_seconds(stamps,
+                         (stamp.large - stamps->first.large) + (stamp.small - stamps->first.small));
+    stamps->whole_seconds &= is_whole(*second);
+    if (*second < stamps->earliest.second)
+        stamps->earliest = (sp_extreme_stamp){*second, sp_csv_in_pos(in)};
+    if (*second > stamps->latest.second)
+        stamps->latest = (sp_extreme_stamp){*second, sp_csv_in_pos(in)};
+    return true;
+}
+
+/* Up to one row in a hundred, at either end, may be a stray. Too few rows show no pattern. */
+static bool check_strays(const sp_stamps *stamps, const sp_spool *spool, sp_error *error)
+{
+    if (spool->rows < 4) return true;
+    const uint64_t strays = 1 + spool->rows / 100;
+    sp_trace_row low;
+    sp_trace_row high;
+    if (!sp_spool_read(spool, strays, 1, &low, error) ||
+        !sp_spool_read(spool, spool->rows - 1 - strays, 1, &high, error))
+        return false;
+    const double before = low.second - stamps->earliest.second;
+    const double after = stamps->latest.second - high.second;
+    const double span = stamps->latest.second - stamps->earliest.second;
+    const double rest = span - (spool->rows < 20 ? fmax(before, after) : before + after);
+    if (span < stray_stretch * fmax(rest, 1)) return true;
+    return sp_fail(error, (before > after ? stamps->earliest : stamps->latest).pos,
+                   "this row is %s %s the bulk of the trace, which spans %s; correct or remove it, "
+                   "or write keep_strays: true",
+                   sp_show(fmax(before, after) * SP_SECOND, SP_UNIT_TIME).text,
+                   before > after ? "before" : "after",
+                   sp_show(rest * SP_SECOND, SP_UNIT_TIME).text);
+}
+
+bool sp_stamps_check(const sp_stamps *stamps, const sp_spool *spool, sp_error *error)
+{
+    if (!stamps->whole_seconds && stamps->latest.second == stamps->earliest.second) {
+        return sp_fail(
+            error, stamps->latest.pos,
+            "every row has this same time, so the trace has no rate; check columns.time");
+    }
+    return stamps->spec->keep_strays.number != 0 || check_strays(stamps, spool, error);
+}

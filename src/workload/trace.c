@@ -1,0 +1,150 @@
+#include "workload/trace.h"
+
+#include "base/text.h"
+#include "workload/key_tally.h"
+#include "workload/stamps.h"
+
+#include <string.h>
+
+/* Puts the end far enough past the last row to outlast rounding, and too near to show in a rate. */
+static const double just_past = 1 + 1e-11;
+
+typedef struct loader {
+    const sp_traffic_request *request;
+    sp_trace *trace;
+    sp_error *error;
+    sp_csv_in *in;
+    size_t tenant_column, query_column; /* 0, which is the time's, if there is none */
+    sp_stamps stamps;
+    sp_key_tally tenants;
+    bool has_shares;
+    double *query_rows;
+    double unnamed_rows;
+} loader;
+
+static size_t add_column(sp_csv_column *columns, size_t *count, const sp_value *name)
+{
+    if (!name->present) return 0;
+    columns[*count] = (sp_csv_column){.name = name->text, .pos = name->pos};
+    return (*count)++;
+}
+
+static bool open_file(loader *l)
+{
+    const sp_trace_spec *const spec = l->request->trace;
+    sp_csv_column columns[3];
+    sp_csv_request request = {spec->file.text, spec->file.pos, sp_csv_format_of(&spec->csv),
+                              columns, 0};
+    add_column(columns, &request.column_count, &spec->columns.time);
+    l->tenant_column = add_column(columns, &request.column_count, &spec->columns.tenant);
+    l->query_column = add_column(columns, &request.column_count, &spec->columns.query);
+    l->in = sp_csv_in_open(&request, l->error);
+    return l->in != NULL;
+}
+
+static bool read_tenant(loader *l, uint32_t *tenant)
+{
+    const size_t column = l->tenant_column;
+    const sp_key key = {sp_csv_in_text(l->in, column), sp_csv_in_length(l->in, column)};
+    const sp_pos pos = sp_csv_in_pos(l->in);
+    if (!key.length) {
+        return sp_fail(l->error, pos, "%.80s is empty; every row needs a tenant",
+                       sp_csv_in_name(l->in, column));
+    }
+    if (!sp_tally_key(&l->tenants, key, pos, tenant, l->error)) return false;
+    l->tenants.keys[*tenant].load.rounded++;
+    return true;
+}
+
+/* The exact name first, since two queries may differ only in case. */
+static uint32_t find_query(const sp_traffic_request *request, const char *name)
+{
+    for (uint32_t i = 0; i < request->queries; i++)
+        if (strcmp(request->query_names[i], name) == 0) return i;
+    for (uint32_t i = 0; i < request->queries; i++)
+        if (sp_same_word(request->query_names[i], name)) return i;
+    return SP_ANY_QUERY;
+}
+
+static bool refuse_query(const loader *l, const char *name)
+{
+    sp_hint hint = {.typed = name};
+    for (uint32_t i = 0; i < l->request->queries; i++)
+        sp_hint_offer(&hint, l->request->query_names[i]);
+    return sp_fail(l->error, sp_csv_in_pos(l->in),
+                   "'%.80s' is not declared in workload.queries; %s", name, sp_hint_text(&hint));
+}
+
+static bool read_query(loader *l, uint32_t *query)
+{
+    const char *const name = l->query_column ? sp_csv_in_text(l->in, l->query_column) : "";
+    if (!*name) {
+        l->unnamed_rows++;
+        return l->has_shares ||
+               sp_fail(l->error, sp_csv_in_pos(l->in),
+                       "this row names no query, and there are no shares to draw one by; name one "
+                       "in the column that columns.query gives, or give each query a share");
+    }
+    *query = find_query(l->request, name);
+    if (*query == SP_ANY_QUERY) return refuse_query(l, name);
+    l->query_rows[*query]++;
+    return true;
+}
+
+static bool spool_rows(loader *l)
+{
+    sp_spool *const spool = &l->trace->spool;
+    if (!open_file(l) || !sp_spool_open(spool, l->error)) return false;
+    while (sp_csv_in_next(l->in, l->error)) {
+        sp_trace_row row = {.query = SP_ANY_QUERY};
+        if (!sp_stamps_read(&l->stamps, l->in, 0, &row.second, l->error) ||
+            (l->tenant_column && !read_tenant(l, &row.tenant)) || !read_query(l, &row.query) ||
+            !sp_spool_append(spool, row, l->error))
+            return false;
+    }
+    if (sp_csv_in_failed(l->in)) return false;
+    if (!spool->rows) {
+        return sp_fail(l->error, (sp_pos){.file = l->request->trace->file.text},
+                       "there are no requests; a trace has one in each row");
+    }
+    return sp_spool_finish(spool, l->error) && sp_stamps_check(&l->stamps, spool, l->error);
+}
+
+static void sum_up(sp_arena *arena, const loader *l, sp_trace *trace)
+{
+    const double span = l->stamps.latest.second - l->stamps.earliest.second;
+    trace->start = l->stamps.earliest.second;
+    trace->whole_seconds = l->stamps.whole_seconds;
+    trace->per_second = SP_SECOND / l->request->trace->speedup.number;
+    trace->length = (trace->whole_seconds ? span + 1 : span * just_past) * trace->per_second;
+
+    const double rows = (double)trace->spool.rows;
+    for (uint32_t i = 0; i < l->request->queries; i++) l->query_rows[i] /= rows;
+    trace->names_queries = l->query_column != 0;
+    trace->named_shares = l->query_rows;
+    trace->unnamed_share = l->unnamed_rows / rows;
+
+    if (!l->tenant_column) return;
+    uint32_t *const ranks = SP_NEW(arena, uint32_t, l->tenants.count);
+    trace->tenants = sp_tally_population(&l->tenants, ranks);
+    trace->ranks = ranks;
+}
+
+bool sp_trace_load(sp_arena *arena, const sp_traffic_request *request, sp_trace *trace,
+                   sp_error *error)
+{
+    loader l = {
+        .request = request,
+        .trace = trace,
+        .error = error,
+        .stamps.spec = request->trace,
+        .tenants.arena = arena,
+        .query_rows = SP_NEW(arena, double, request->queries),
+    };
+    for (uint32_t i = 0; i < request->queries; i++) l.has_shares |= request->query_shares[i] > 0;
+    const bool ok = spool_rows(&l);
+    if (ok) sum_up(arena, &l, trace);
+    if (l.in) sp_csv_in_close(l.in);
+    sp_tally_free(&l.tenants);
+    return ok;
+}

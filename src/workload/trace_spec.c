@@ -1,0 +1,93 @@
+#include "workload/arrivals_spec.h"
+
+#include "workload/headings.h"
+
+static const sp_block columns_block = {
+    .name = "columns",
+    .help = "Which columns of the trace to read, by name or by number from 1.",
+    .size = sizeof(sp_trace_columns_spec),
+    .fields =
+        (const sp_field[]){
+            {SP_FIELD(sp_trace_columns_spec, time), .flags = SP_TEXT | SP_REQUIRED,
+             .help = "When each request arrived: a number in time_unit, or a date and time."},
+            {SP_FIELD(sp_trace_columns_spec, tenant), .flags = SP_TEXT,
+             .help = "Who sent it. Without this column, tenants are drawn from the tenants block."},
+            {SP_FIELD(sp_trace_columns_spec, query), .flags = SP_TEXT,
+             .help = "Which of the declared queries it is. Without this column, or in an empty "
+                     "cell, one is drawn by share."},
+            {0},
+        },
+};
+
+#define COLUMN_SETS(time)                                                                        \
+    {                                                                                            \
+        {"{time: " time "}", "{time: " time ", query: query}"},                                  \
+        {                                                                                        \
+            "{time: " time ", tenant: tenant}", "{time: " time ", tenant: tenant, query: query}" \
+        }                                                                                        \
+    }
+
+/* The header is read this early since it decides whether the `tenants` block applies. A file that
+ * cannot be read gets its error from check_trace. */
+static const char *default_columns(const void *bound)
+{
+    static const char *const by_time[2][2] = COLUMN_SETS("time");
+    static const char *const by_timestamp[2][2] = COLUMN_SETS("timestamp");
+    const sp_trace_spec *const spec = bound;
+    sp_error ignored;
+    sp_csv_in *const in = sp_open_headings(&spec->file, &spec->csv, &ignored);
+    if (!in) return NULL;
+    const bool tenant = sp_has_heading(in, "tenant");
+    const bool query = sp_has_heading(in, "query");
+    const char *columns = NULL;
+    if (sp_has_heading(in, "time") != sp_has_heading(in, "timestamp"))
+        columns = (sp_has_heading(in, "time") ? by_time : by_timestamp)[tenant][query];
+    else if (sp_csv_in_columns(in) == 1)
+        columns = "{time: 1}";
+    sp_csv_in_close(in);
+    return columns;
+}
+
+static bool check_trace(const void *bound, sp_error *error)
+{
+    const sp_trace_spec *const spec = bound;
+    const sp_value *const unit = &spec->time_unit;
+    if (sp_unit_scale(unit->text, SP_UNIT_TIME) == 0) {
+        return sp_fail(error, unit->pos,
+                       "trace.time_unit cannot be '%.80s'; write a unit such as s, ms, us or ns",
+                       unit->text);
+    }
+    if (spec->columns.self.present) return true;
+    sp_csv_in *const in = sp_open_headings(&spec->file, &spec->csv, error);
+    if (!in) return false;
+    sp_ask_for_columns(in, &spec->file, "{time: NAME, tenant: NAME}", error);
+    sp_csv_in_close(in);
+    return false;
+}
+
+static const sp_field trace_fields[] = {
+    {SP_FIELD(sp_trace_spec, file), .flags = SP_PATH | SP_REQUIRED,
+     .help = "A CSV file with a row for each request, in any order."},
+    SP_CSV_FIELDS(sp_trace_spec, csv),
+    {SP_FIELD(sp_trace_spec, columns), .block = &columns_block, .fallback_for = default_columns,
+     .help = "Which columns of the file to read. Without it: the only column, or those called time "
+             "(or timestamp), tenant and query."},
+    {SP_FIELD(sp_trace_spec, time_unit), .flags = SP_TEXT, .fallback = "s",
+     .help = "The unit of times that are numbers, such as ms, us or ns."},
+    {SP_FIELD(sp_trace_spec, speedup), .unit = SP_UNIT_NUMBER, .min = 1e-6, .max = 1e9,
+     .flags = SP_NOT_ASSUMED, .fallback = "1",
+     .help = "How many times faster than recorded to replay the trace."},
+    {SP_FIELD(sp_trace_spec, keep_strays), .flags = SP_FLAG,
+     .help = "Accept a few rows so far from the rest that they make the trace a hundred times as "
+             "long."},
+    {0},
+};
+
+const sp_block sp_trace_block = {
+    .name = "trace",
+    .help = "Recorded requests, replayed in place of a rate. Where every time is a whole second, "
+            "rows that share one are spread over it.",
+    .size = sizeof(sp_trace_spec),
+    .fields = trace_fields,
+    .check = check_trace,
+};
