@@ -36,10 +36,23 @@ static void close_stream(sp_csv_stream *stream)
     sp_csv_source_close(stream->source);
 }
 
+static void note_byte(bool *table, char byte)
+{
+    table[tolower((unsigned char)byte)] = table[toupper((unsigned char)byte)] = true;
+}
+
 static void note_heading(sp_csv_in *in, const char *text)
 {
-    in->starts_heading[tolower((unsigned char)*text)] = true;
-    in->starts_heading[toupper((unsigned char)*text)] = true;
+    note_byte(in->starts_heading, *text);
+    note_byte(in->ends_heading, text[*text ? strlen(text) - 1 : 0]);
+}
+
+static bool may_be_heading(const sp_csv_in *in)
+{
+    const unsigned char *const text =
+        (const unsigned char *)sp_csv_cell(&in->stream.rows, &in->row, 0);
+    const size_t length = sp_csv_cell_length(&in->stream.rows, &in->row, 0);
+    return in->starts_heading[*text] && in->ends_heading[text[length ? length - 1 : 0]];
 }
 
 static void note_headings(sp_csv_in *in)
@@ -192,8 +205,7 @@ bool sp_csv_in_next(sp_csv_in *in, sp_error *error)
         if (!row) return finish(in, error);
         in->row = *row;
         bool skip = false;
-        const unsigned char first = (unsigned char)*sp_csv_cell(&in->stream.rows, row, 0);
-        if (in->starts_heading[first] && !check_heading(in, &skip, error)) return false;
+        if (may_be_heading(in) && !check_heading(in, &skip, error)) return false;
         if (!skip) return row->width == in->layout.width || check_width(in, error);
     }
     return false;

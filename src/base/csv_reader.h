@@ -30,7 +30,8 @@ struct sp_csv_in {
     sp_csv_stream stream;
     sp_csv_row row;
     sp_csv_habits *columns;
-    bool starts_heading[UCHAR_MAX + 1]; /* first bytes of the header's cells and of titles */
+    /* The bytes that start and end headings. They spare most rows the full comparison. */
+    bool starts_heading[UCHAR_MAX + 1], ends_heading[UCHAR_MAX + 1];
     bool failed;
 };
 
