@@ -50,11 +50,12 @@ void sp_pack_largest_first(sp_parcel *parcels, uint32_t count, uint32_t shards, 
     sort_parcels(parcels, count);
     bin *const heap = SP_ALLOCATE(bin, shards);
     for (uint32_t shard = 0; shard < shards; shard++) heap[shard].shard = shard;
-    for (uint32_t i = 0; i < count; i++) {
-        /* Weightless parcels are dealt in turn, or they would all pile up on one shard. */
-        shard_of[parcels[i].item] =
-            parcels[i].weight > 0 ? add_to_lightest(heap, shards, parcels[i].weight) : i % shards;
-    }
+    uint32_t i = 0;
+    for (; i < count && parcels[i].weight > 0; i++)
+        shard_of[parcels[i].item] = add_to_lightest(heap, shards, parcels[i].weight);
+    /* Weightless parcels are dealt in turn, or they would all pile up on one shard. */
+    for (uint32_t shard = 0; i < count; i++, shard = shard + 1 < shards ? shard + 1 : 0)
+        shard_of[parcels[i].item] = shard;
     free(heap);
 }
 

@@ -1,4 +1,3 @@
-#include "base/memory.h"
 #include "placement/strategy.h"
 
 /* One line a strategy, in the order of the reference page. */
@@ -15,8 +14,10 @@ STRATEGIES(DECLARE)
 
 const sp_strategy *sp_strategy_at(size_t index)
 {
-    static const sp_strategy *const registry[] = {STRATEGIES(ADDRESS)};
-    return index < SP_COUNT(registry) ? registry[index] : NULL;
+    static const sp_strategy *const registry[] = {STRATEGIES(ADDRESS) NULL};
+    for (size_t i = 0; registry[i]; i++)
+        if (i == index) return registry[i];
+    return NULL;
 }
 
 static const sp_block *strategy_block(size_t index)

@@ -9,6 +9,7 @@
 #include "workload/traffic.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 static inline const void *try_bind(const sp_block *block, const char *yaml, sp_error *error)
@@ -43,7 +44,10 @@ static inline sp_layout layout_of(const char *tenants, uint32_t shards)
     };
     sp_error error = {0};
     traffic = sp_traffic_load(&request, &error);
-    if (!traffic) fail_msg("%s", error.message);
+    if (!traffic) {
+        fail_msg("%s", error.message);
+        abort();
+    }
     return (sp_layout){traffic->tenants, traffic->tenants->size, shards, request.seed};
 }
 
@@ -83,7 +87,8 @@ static inline const char *shards_in_order(const char *yaml, const sp_layout *lay
     const sp_placement placement = placed(yaml, layout);
     char *const digits = SP_NEW(scratch_arena(), char, layout->keys->count + 1);
     for (uint32_t i = 0; i < layout->keys->count; i++)
-        digits[i] = (char)('0' + placement.shards[layout->keys->in_order[i] * placement.width]);
+        digits[i] =
+            (char)('0' + placement.shards[(size_t)layout->keys->in_order[i] * placement.width]);
     return digits;
 }
 
