@@ -50,7 +50,7 @@ static bool cut_at_bounds(const sp_list *bounds, const sp_layout *layout, uint32
     for (size_t i = 0; i < bounds->count; i++) {
         const sp_value *const bound = SP_ITEM(*bounds, sp_value, i);
         if (!sp_population_below(layout->keys, bound, &cuts[i + 1], error)) return false;
-        if (i > 0 && sp_compare_keys(order, bound[-1].text, bound->text) >= 0) {
+        if (i > 0 && sp_compare_keys(layout->keys, bound[-1].text, bound->text) >= 0) {
             return sp_fail(error, bound->pos,
                            "placement.bounds: '%.80s' does not come after '%.80s' where the keys "
                            "are %s; list the bounds in rising order, each once",
@@ -85,7 +85,7 @@ static bool ties_with_previous(const sp_population *keys, uint32_t place)
     sp_key_buffer buffers[2];
     const sp_key previous = sp_population_key(keys, keys->in_order[place - 1], &buffers[0]);
     const sp_key key = sp_population_key(keys, keys->in_order[place], &buffers[1]);
-    return sp_compare_keys(keys->order, previous.text, key.text) == 0;
+    return sp_compare_keys(keys, previous.text, key.text) == 0;
 }
 
 /* No bound can part keys that the order cannot tell apart, such as "Li" and "LI". */

@@ -1,7 +1,5 @@
 #include "workload/key_order.h"
 
-#include "base/dates.h"
-
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -41,21 +39,21 @@ static bool read_number(const char *text, sp_key_value *value)
     return end > text && !*end && isfinite(value->rounded);
 }
 
-/* A date that reads two ways has no place in time. */
-static bool read_date(const char *text, sp_key_value *value)
+static bool read_date(const char *text, sp_date_order dates, sp_key_value *value)
 {
     sp_instant instant;
-    if (sp_parse_date(text, SP_ORDER_UNKNOWN, &instant) != SP_DATE_OK) return false;
+    if (sp_parse_date(text, dates, &instant) != SP_DATE_OK) return false;
     value->rounded = (double)instant.seconds;
     value->rest = instant.fraction;
     return true;
 }
 
-bool sp_key_value_read(sp_key_order order, const char *text, sp_key_value *value)
+bool sp_key_value_read(sp_key_order order, sp_date_order dates, const char *text,
+                       sp_key_value *value)
 {
     *value = (sp_key_value){.text = text};
     if (order == SP_ORDER_NUMERIC) return read_number(text, value);
-    return order == SP_ORDER_TEXT || read_date(text, value);
+    return order == SP_ORDER_TEXT || read_date(text, dates, value);
 }
 
 static int compare_numbers(const sp_key_value *a, const sp_key_value *b)
@@ -76,15 +74,6 @@ static int compare_texts(const char *a, const char *b)
 int sp_key_value_compare(sp_key_order order, const sp_key_value *a, const sp_key_value *b)
 {
     return order == SP_ORDER_TEXT ? compare_texts(a->text, b->text) : compare_numbers(a, b);
-}
-
-int sp_compare_keys(sp_key_order order, const char *a, const char *b)
-{
-    sp_key_value first;
-    sp_key_value second;
-    if (!sp_key_value_read(order, a, &first) || !sp_key_value_read(order, b, &second))
-        return compare_texts(a, b);
-    return sp_key_value_compare(order, &first, &second);
 }
 
 typedef struct sort_item {
@@ -108,24 +97,45 @@ static int by_text(const void *left, const void *right)
     return sign ? sign : strcmp(a->text, b->text);
 }
 
-static bool read_all(sp_key_order order, const char *const *texts, uint32_t count, sort_item *items)
+static bool read_all(sp_key_order order, sp_date_order dates, const char *const *texts,
+                     uint32_t count, sort_item *items)
 {
     for (uint32_t i = 0; i < count; i++) {
-        if (!sp_key_value_read(order, texts[i], &items[i].value)) return false;
+        if (!sp_key_value_read(order, dates, texts[i], &items[i].value)) return false;
         items[i].index = i;
     }
     return true;
 }
 
-sp_key_order sp_sort_keys(const char *const *texts, uint32_t count, uint32_t *in_order)
+sp_key_order sp_sort_keys(const char *const *texts, uint32_t count, sp_date_order dates,
+                          uint32_t *in_order)
 {
     sort_item *const items = SP_ALLOCATE(sort_item, count);
     sp_key_order order = SP_ORDER_NUMERIC;
-    while (!read_all(order, texts, count, items)) order++;
+    while (!read_all(order, dates, texts, count, items)) order++;
     qsort(items, count, sizeof *items, order == SP_ORDER_TEXT ? by_text : by_value);
     for (uint32_t i = 0; i < count; i++) in_order[i] = items[i].index;
     free(items);
     return order;
+}
+
+/* With SP_ORDER_UNKNOWN, the first key that is no date or reads two ways. */
+static const char *first_unread(const char *const *texts, uint32_t count, sp_date_order dates)
+{
+    sp_key_value value;
+    for (uint32_t i = 0; i < count; i++)
+        if (!read_date(texts[i], dates, &value)) return texts[i];
+    return NULL;
+}
+
+const char *sp_settle_dates(const char *const *texts, uint32_t count, sp_date_order *dates)
+{
+    if (*dates != SP_ORDER_UNKNOWN) return NULL;
+    const bool day_first = !first_unread(texts, count, SP_DAY_FIRST);
+    const bool month_first = !first_unread(texts, count, SP_MONTH_FIRST);
+    if (day_first && month_first) return first_unread(texts, count, SP_ORDER_UNKNOWN);
+    if (day_first || month_first) *dates = day_first ? SP_DAY_FIRST : SP_MONTH_FIRST;
+    return NULL;
 }
 
 sp_text_axis sp_text_axis_fit(const char *const *texts, uint32_t count)

@@ -2,6 +2,7 @@
 #ifndef SP_WORKLOAD_KEY_ORDER_H
 #define SP_WORKLOAD_KEY_ORDER_H
 
+#include "base/dates.h"
 #include "workload/population.h"
 
 #include <limits.h>
@@ -13,12 +14,17 @@ typedef struct sp_key_value {
 } sp_key_value;
 
 /* Returns false if the text is not a number, or a date, where the order needs one. */
-bool sp_key_value_read(sp_key_order order, const char *text, sp_key_value *value);
+bool sp_key_value_read(sp_key_order order, sp_date_order dates, const char *text,
+                       sp_key_value *value);
 int sp_key_value_compare(sp_key_order order, const sp_key_value *a, const sp_key_value *b);
 
 /* Finds the order that fits all the keys, and lists their indexes in it. Keys that it cannot tell
  * apart go by their bytes. */
-sp_key_order sp_sort_keys(const char *const *texts, uint32_t count, uint32_t *in_order);
+sp_key_order sp_sort_keys(const char *const *texts, uint32_t count, sp_date_order dates,
+                          uint32_t *in_order);
+/* If `dates` is unknown and the keys show whether day or month comes first, sets it. Returns a key
+ * that reads two ways if all are dates and none shows it, else NULL. */
+const char *sp_settle_dates(const char *const *texts, uint32_t count, sp_date_order *dates);
 
 /* Reads text as a fraction. Its digits are the bytes that some key has, so that the gap between
  * '9' and 'a' takes no room among hexadecimal keys. */

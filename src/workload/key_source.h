@@ -12,7 +12,8 @@ struct sp_key_source {
     /* Keys that were read, by rank. */
     const char *const *texts;
 
-    sp_text_axis axis; /* where the order is by text */
+    sp_date_order dates; /* where the order is by date */
+    sp_text_axis axis;   /* where it is by text */
 };
 
 #endif

@@ -8,7 +8,7 @@
 #include <xxhash.h>
 
 /* Open addressing, at most half full. */
-typedef struct sp_tally_slot {
+typedef struct sp_key_tally_slot {
     uint32_t hash;
     uint32_t number; /* the key's index plus 1; 0 in an empty slot */
 } slot;
@@ -28,7 +28,8 @@ static void grow_slots(sp_key_tally *tally)
     tally->slot_count = count;
 }
 
-bool sp_tally_key(sp_key_tally *tally, sp_key key, sp_pos pos, uint32_t *index, sp_error *error)
+bool sp_key_tally_index(sp_key_tally *tally, sp_key key, sp_pos pos, uint32_t *index,
+                        sp_error *error)
 {
     if (2 * tally->count >= tally->slot_count) grow_slots(tally);
     const uint32_t hash = (uint32_t)XXH3_64bits(key.text, key.length);
@@ -50,7 +51,7 @@ bool sp_tally_key(sp_key_tally *tally, sp_key key, sp_pos pos, uint32_t *index, 
     return true;
 }
 
-void sp_tally_remove(sp_key_tally *tally, uint32_t index)
+void sp_key_tally_remove(sp_key_tally *tally, uint32_t index)
 {
     tally->keys[index] = tally->keys[--tally->count];
 }
@@ -70,14 +71,12 @@ static int by_load(const void *left, const void *right)
 }
 
 /* The keys by rank, for free(). */
-static contender *rank_keys(const sp_key_tally *tally, sp_key_order *order)
+static contender *rank_keys(const sp_key_tally *tally, const char *const *texts,
+                            sp_date_order dates, sp_key_order *order)
 {
     const uint32_t count = tally->count;
-    const char **const texts = SP_ALLOCATE(const char *, count);
     uint32_t *const sorted = SP_ALLOCATE(uint32_t, count);
-    for (uint32_t i = 0; i < count; i++) texts[i] = tally->keys[i].text;
-    *order = sp_sort_keys(texts, count, sorted);
-    free(texts);
+    *order = sp_sort_keys(texts, count, dates, sorted);
     contender *const ranked = SP_ALLOCATE(contender, count);
     for (uint32_t place = 0; place < count; place++) {
         const uint32_t index = sorted[place];
@@ -111,14 +110,26 @@ static void add_sizes(sp_population *keys, const sp_key_tally *tally, const cont
     keys->size = size;
 }
 
-sp_population *sp_tally_population(const sp_key_tally *tally, uint32_t *ranks)
+sp_population *sp_key_tally_population(const sp_key_tally *tally, const sp_value *file,
+                                       const sp_csv_spec *csv, uint32_t *ranks, sp_error *error)
 {
     sp_arena *const arena = tally->arena;
     const uint32_t count = tally->count;
+    const char **const texts = SP_NEW(arena, const char *, count);
+    for (uint32_t i = 0; i < count; i++) texts[i] = tally->keys[i].text;
+    sp_date_order dates = sp_csv_format_of(csv).dates;
+    const char *const unclear = sp_settle_dates(texts, count, &dates);
+    if (unclear) {
+        sp_error_set(error, SP_BAD_INPUT, file->pos,
+                     "the keys in %s are dates such as %.80s, with either day or month first; "
+                     "write dates: dmy or dates: mdy",
+                     file->text, unclear);
+        return NULL;
+    }
+
     sp_population *const keys = SP_NEW(arena, sp_population, 1);
     keys->count = count;
-    contender *const ranked = rank_keys(tally, &keys->order);
-    const char **const texts = SP_NEW(arena, const char *, count);
+    contender *const ranked = rank_keys(tally, texts, dates, &keys->order);
     double *const share = SP_NEW(arena, double, count);
     uint32_t *const in_order = SP_NEW(arena, uint32_t, count);
     for (uint32_t rank = 0; rank < count; rank++) {
@@ -133,6 +144,7 @@ sp_population *sp_tally_population(const sp_key_tally *tally, uint32_t *ranks)
 
     struct sp_key_source *const source = SP_NEW(arena, struct sp_key_source, 1);
     source->texts = texts;
+    source->dates = dates;
     if (keys->order == SP_ORDER_TEXT) source->axis = sp_text_axis_fit(texts, count);
     keys->share = share;
     keys->picker = sp_alias_build(arena, share, count);
@@ -141,7 +153,7 @@ sp_population *sp_tally_population(const sp_key_tally *tally, uint32_t *ranks)
     return keys;
 }
 
-void sp_tally_free(sp_key_tally *tally)
+void sp_key_tally_free(sp_key_tally *tally)
 {
     free(tally->keys);
     free(tally->slots);

@@ -2,6 +2,7 @@
 #ifndef SP_WORKLOAD_KEY_TALLY_H
 #define SP_WORKLOAD_KEY_TALLY_H
 
+#include "base/csv_in.h"
 #include "workload/population.h"
 
 /* A sum with its rounding error, so that the order of the rows does not show in the last digit. */
@@ -32,16 +33,19 @@ typedef struct sp_key_tally {
     sp_arena *arena;
     sp_tallied_key *keys;
     uint32_t count, capacity;
-    struct sp_tally_slot *slots;
+    struct sp_key_tally_slot *slots;
     uint32_t slot_count;
 } sp_key_tally;
 
 /* Finds the key's index, adding it if it is new. Fails past SP_MOST_KEYS. */
-bool sp_tally_key(sp_key_tally *tally, sp_key key, sp_pos pos, uint32_t *index, sp_error *error);
+bool sp_key_tally_index(sp_key_tally *tally, sp_key key, sp_pos pos, uint32_t *index,
+                        sp_error *error);
 /* Moves the last key into its place. No key may be looked up afterwards. */
-void sp_tally_remove(sp_key_tally *tally, uint32_t index);
-/* The loads must add up to more than 0. `ranks`, unless NULL, gets the rank of each index. */
-sp_population *sp_tally_population(const sp_key_tally *tally, uint32_t *ranks);
-void sp_tally_free(sp_key_tally *tally);
+void sp_key_tally_remove(sp_key_tally *tally, uint32_t index);
+/* The loads must add up to more than 0. `ranks`, unless NULL, gets the rank of each index. Returns
+ * NULL if the keys are dates that read two ways. */
+sp_population *sp_key_tally_population(const sp_key_tally *tally, const sp_value *file,
+                                       const sp_csv_spec *csv, uint32_t *ranks, sp_error *error);
+void sp_key_tally_free(sp_key_tally *tally);
 
 #endif

@@ -95,7 +95,7 @@ static bool read_row(reader *r)
     double size = 0;
     uint32_t index = 0;
     if (!read_figure(r, LOAD, &load) || !read_figure(r, SIZE, &size) ||
-        !sp_tally_key(&r->tally, key, pos, &index, r->error))
+        !sp_key_tally_index(&r->tally, key, pos, &index, r->error))
         return false;
     sp_sum_add(&r->tally.keys[index].load, load);
     sp_sum_add(&r->tally.keys[index].size, size);
@@ -157,7 +157,7 @@ static bool drop_totals(reader *r)
         const suspect row = r->suspects[--r->suspect_count];
         const char *const text = r->tally.keys[row.index].text;
         if (fabs(figure_of(r, row.index) - sum) < totals_tolerance * sum) {
-            sp_tally_remove(&r->tally, row.index);
+            sp_key_tally_remove(&r->tally, row.index);
         } else if (*text) {
             return sp_fail(
                 r->error, row.pos,
@@ -203,11 +203,13 @@ static bool read_file(reader *r)
 const sp_population *sp_read_keys(sp_arena *arena, const sp_tenants_spec *spec, sp_error *error)
 {
     reader r = {.spec = spec, .error = error, .tally.arena = arena};
-    sp_population *const keys = read_file(&r) ? sp_tally_population(&r.tally, NULL) : NULL;
+    sp_population *const keys =
+        read_file(&r) ? sp_key_tally_population(&r.tally, &spec->file, &spec->csv, NULL, error)
+                      : NULL;
     const sp_value *const unit = &spec->size_unit;
     if (keys) keys->bytes *= unit->present ? sp_unit_scale(unit->text, SP_UNIT_BYTES) : 0;
     if (r.in) sp_csv_in_close(r.in);
-    sp_tally_free(&r.tally);
+    sp_key_tally_free(&r.tally);
     free(r.suspects);
     return keys;
 }

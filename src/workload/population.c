@@ -11,10 +11,15 @@ sp_key sp_population_key(const sp_population *keys, uint32_t rank, sp_key_buffer
     return (sp_key){source->texts[rank], strlen(source->texts[rank])};
 }
 
+static bool read_value(const sp_population *keys, const char *text, sp_key_value *value)
+{
+    return sp_key_value_read(keys->order, keys->source->dates, text, value);
+}
+
 static sp_key_value value_of(const sp_population *keys, uint32_t rank, sp_key_buffer *buffer)
 {
     sp_key_value value;
-    sp_key_value_read(keys->order, sp_population_key(keys, rank, buffer).text, &value);
+    read_value(keys, sp_population_key(keys, rank, buffer).text, &value);
     return value;
 }
 
@@ -40,7 +45,7 @@ static uint32_t first_from(const sp_population *keys, const sp_key_value *value,
 bool sp_population_find(const sp_population *keys, const char *text, uint32_t *rank)
 {
     sp_key_value value;
-    if (!sp_key_value_read(keys->order, text, &value)) return false;
+    if (!read_value(keys, text, &value)) return false;
     const uint32_t place = first_from(keys, &value, true);
     if (place == keys->count) return false;
     sp_key_buffer buffer;
@@ -52,7 +57,7 @@ bool sp_population_below(const sp_population *keys, const sp_value *bound, uint3
                          sp_error *error)
 {
     sp_key_value value;
-    if (sp_key_value_read(keys->order, bound->text, &value)) {
+    if (read_value(keys, bound->text, &value)) {
         *below = first_from(keys, &value, false);
         return true;
     }
@@ -62,6 +67,15 @@ bool sp_population_below(const sp_population *keys, const sp_value *bound, uint3
                    "the bound '%.80s' is not a %s, but every key is; write one such as %.80s",
                    bound->text, kind,
                    sp_population_key(keys, keys->in_order[keys->count / 2], &buffer).text);
+}
+
+int sp_compare_keys(const sp_population *keys, const char *a, const char *b)
+{
+    sp_key_value first;
+    sp_key_value second;
+    read_value(keys, a, &first);
+    read_value(keys, b, &second);
+    return sp_key_value_compare(keys->order, &first, &second);
 }
 
 double sp_population_position(const sp_population *keys, uint32_t rank)

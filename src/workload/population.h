@@ -46,7 +46,7 @@ bool sp_population_find(const sp_population *keys, const char *text, uint32_t *r
 bool sp_population_below(const sp_population *keys, const sp_value *bound, uint32_t *below,
                          sp_error *error);
 /* Below, at or above 0, for two keys or bounds that fit the order. */
-int sp_compare_keys(sp_key_order order, const char *a, const char *b);
+int sp_compare_keys(const sp_population *keys, const char *a, const char *b);
 /* How far a key lies above the lowest: 0 for in_order[0], and never falling along the order. Text
  * is read as the digits of a fraction, in the alphabet that the keys use. */
 double sp_population_position(const sp_population *keys, uint32_t rank);

@@ -67,7 +67,8 @@ static bool read_stamp(const sp_stamps *stamps, sp_csv_in *in, size_t column, sp
         return refuse_epoch(stamps, in, column, number, error);
     *stamp = (sp_stamp){number, 0};
     sp_key_value exact;
-    if (number > 0x1p53 && sp_key_value_read(SP_ORDER_NUMERIC, sp_csv_in_text(in, column), &exact))
+    if (number > 0x1p53 &&
+        sp_key_value_read(SP_ORDER_NUMERIC, SP_ORDER_UNKNOWN, sp_csv_in_text(in, column), &exact))
         *stamp = (sp_stamp){exact.rounded, exact.rest};
     return true;
 }

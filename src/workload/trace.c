@@ -51,7 +51,7 @@ static bool read_tenant(loader *l, uint32_t *tenant)
         return sp_fail(l->error, pos, "%.80s is empty; every row needs a tenant",
                        sp_csv_in_name(l->in, column));
     }
-    if (!sp_tally_key(&l->tenants, key, pos, tenant, l->error)) return false;
+    if (!sp_key_tally_index(&l->tenants, key, pos, tenant, l->error)) return false;
     l->tenants.keys[*tenant].load.rounded++;
     return true;
 }
@@ -110,7 +110,7 @@ static bool spool_rows(loader *l)
     return sp_spool_finish(spool, l->error) && sp_stamps_check(&l->stamps, spool, l->error);
 }
 
-static void sum_up(sp_arena *arena, const loader *l, sp_trace *trace)
+static bool sum_up(sp_arena *arena, const loader *l, sp_trace *trace)
 {
     const double span = l->stamps.latest.second - l->stamps.earliest.second;
     trace->start = l->stamps.earliest.second;
@@ -124,10 +124,12 @@ static void sum_up(sp_arena *arena, const loader *l, sp_trace *trace)
     trace->named_shares = l->query_rows;
     trace->unnamed_share = l->unnamed_rows / rows;
 
-    if (!l->tenant_column) return;
+    if (!l->tenant_column) return true;
+    const sp_trace_spec *const spec = l->request->trace;
     uint32_t *const ranks = SP_NEW(arena, uint32_t, l->tenants.count);
-    trace->tenants = sp_tally_population(&l->tenants, ranks);
+    trace->tenants = sp_key_tally_population(&l->tenants, &spec->file, &spec->csv, ranks, l->error);
     trace->ranks = ranks;
+    return trace->tenants != NULL;
 }
 
 bool sp_trace_load(sp_arena *arena, const sp_traffic_request *request, sp_trace *trace,
@@ -142,9 +144,8 @@ bool sp_trace_load(sp_arena *arena, const sp_traffic_request *request, sp_trace 
         .query_rows = SP_NEW(arena, double, request->queries),
     };
     for (uint32_t i = 0; i < request->queries; i++) l.has_shares |= request->query_shares[i] > 0;
-    const bool ok = spool_rows(&l);
-    if (ok) sum_up(arena, &l, trace);
+    const bool ok = spool_rows(&l) && sum_up(arena, &l, trace);
     if (l.in) sp_csv_in_close(l.in);
-    sp_tally_free(&l.tenants);
+    sp_key_tally_free(&l.tenants);
     return ok;
 }

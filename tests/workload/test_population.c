@@ -183,6 +183,17 @@ TEST(keys_go_by_number_date_or_text)
     assert_sound(keys);
 }
 
+TEST(dates_that_read_two_ways_are_settled_or_refused)
+{
+    const char *const unclear = "key\n01/02/2024\n02/01/2024\n";
+    assert_contains(refusal_of(file_yaml(unclear, "")), "dates: dmy");
+    assert_string_equal(keys_in_order(tenants_in(unclear, "dates: mdy")), "01/02/2024 02/01/2024");
+    const sp_population *const keys = tenants_in(TEXT("%s13/01/2024\n", unclear), "");
+    assert_string_equal(keys_in_order(keys), "02/01/2024 13/01/2024 01/02/2024");
+    assert_true(sp_compare_keys(keys, "03/01/2024", "01/03/2024") < 0);
+    assert_sound(keys);
+}
+
 TEST(census_surnames_split_by_initial)
 {
     static const char *const bounds[] = {"F", "K", "P", "U"};
@@ -214,6 +225,7 @@ int main(void)
         cmocka_unit_test(bad_files_are_refused),
         cmocka_unit_test(numbers_keep_all_64_bits),
         cmocka_unit_test(keys_go_by_number_date_or_text),
+        cmocka_unit_test(dates_that_read_two_ways_are_settled_or_refused),
         cmocka_unit_test(census_surnames_split_by_initial),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
