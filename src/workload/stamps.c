@@ -81,7 +81,7 @@ static bool is_whole(double number)
 bool sp_stamps_read(sp_stamps *stamps, sp_csv_in *in, size_t column, double *second,
                     sp_error *error)
 {
-    sp_stamp stamp;
+    sp_stamp stamp = {0};
     if (!stamps->started && !start(stamps, in, column, error)) return false;
     if (!read_stamp(stamps, in, column, &stamp, error)) return false;
     if (!stamps->started) {
