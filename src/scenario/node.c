@@ -36,6 +36,27 @@ sp_node *sp_node_copy(sp_arena *arena, const sp_node *node)
     return copy;
 }
 
+static const char *clone_text(sp_arena *arena, const char *text)
+{
+    return text ? sp_copy(arena, text, strlen(text)) : NULL;
+}
+
+const sp_node *sp_node_clone(sp_arena *arena, const sp_node *node)
+{
+    sp_pos pos = node->pos;
+    pos.file = clone_text(arena, pos.file);
+    if (node->kind == SP_NODE_SCALAR)
+        return sp_node_scalar(arena, clone_text(arena, node->text), pos);
+    sp_node *const clone = sp_node_copy(arena, node);
+    clone->pos = pos;
+    for (sp_entry *entry = clone->entries; entry < clone->entries + clone->count; entry++) {
+        entry->key = clone_text(arena, entry->key);
+        entry->key_pos.file = clone_text(arena, entry->key_pos.file);
+        entry->node = sp_node_clone(arena, entry->node);
+    }
+    return clone;
+}
+
 void sp_node_append(sp_arena *arena, sp_node *parent, sp_entry entry)
 {
     if (parent->count == parent->capacity) move_entries(arena, parent, 2 * parent->count + 2);

@@ -4,8 +4,6 @@
 
 #include <stdlib.h>
 
-enum { TENANT_ROWS = SP_WATCHED_TENANTS + 1 };
-
 sp_tally *sp_tally_new(const sp_model *model, atomic_uint_least64_t *progress)
 {
     sp_tally *const tally = SP_ALLOCATE(sp_tally, 1);
@@ -26,7 +24,7 @@ sp_tally *sp_tally_new(const sp_model *model, atomic_uint_least64_t *progress)
     sp_counts *const counts = &tally->counts;
     sp_arena *const arena = &counts->arena;
     counts->shard_bins = SP_NEW(arena, uint64_t, (size_t)SP_COARSE_BINS * model->cluster.shards);
-    counts->tenant_bins = SP_NEW(arena, uint64_t, (size_t)SP_COARSE_BINS * TENANT_ROWS);
+    counts->tenant_bins = SP_NEW(arena, uint64_t, (size_t)SP_COARSE_BINS * SP_TENANT_ROWS);
     counts->interval_bins = SP_NEW(arena, uint64_t, intervals * SP_COARSE_BINS);
     counts->interval_failed = SP_NEW(arena, uint64_t, intervals);
     counts->goodput = SP_NEW(arena, uint64_t, intervals * model->query_count);
@@ -103,7 +101,7 @@ static void count_answers(void *context, const sp_answer *answers, size_t count)
         cell->answered[bin]++;
         cell->latency += latency;
         counts.interval_bins[interval * SP_COARSE_BINS + (bin >> SP_COARSE_SHIFT)]++;
-        counts.tenant_bins[(bin >> SP_COARSE_SHIFT) * TENANT_ROWS + row]++;
+        counts.tenant_bins[(bin >> SP_COARSE_SHIFT) * SP_TENANT_ROWS + row]++;
         counts.tenants[answer->tenant].latency += latency;
         counts.tenants[answer->tenant].answered++;
     }

@@ -8,7 +8,7 @@
 #include <stdatomic.h>
 
 /* A histogram for every tenant would cost more than the simulation, so only the largest get one. */
-enum { SP_WATCHED_TENANTS = 64 };
+enum { SP_WATCHED_TENANTS = 64, SP_TENANT_ROWS = SP_WATCHED_TENANTS + 1 };
 
 /* One query in one batch. The arrays are fine histograms. */
 typedef struct sp_cell_tally {

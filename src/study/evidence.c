@@ -1,0 +1,177 @@
+#include "study/evidence.h"
+
+#include "stats/interval.h"
+
+#include <math.h>
+
+static void gather_sets(sp_evidence *evidence)
+{
+    const sp_totals *const totals = evidence->totals;
+    const uint32_t queries = evidence->model->query_count;
+    evidence->sets = SP_NEW(&evidence->scratch, sp_sample_set, queries + 1);
+    for (uint32_t i = 0; i <= queries; i++) {
+        sp_sample_set *const set = &evidence->sets[i];
+        sp_cell *const groups = SP_NEW(&evidence->scratch, sp_cell, totals->groups);
+        *set = (sp_sample_set){
+            .first_query = i ? i - 1 : 0, .end_query = i ? i : queries, .groups = groups};
+        for (size_t g = 0; g < totals->groups; g++)
+            groups[g] =
+                sp_cell_sum(&evidence->scratch, &totals->cells[g * queries + set->first_query],
+                            set->end_query - set->first_query, 1);
+        set->pooled = sp_cell_sum(&evidence->scratch, groups, totals->groups, 1);
+    }
+}
+
+/* Outside steady runs: whether some stretch of intervals, a twentieth of the run or more, was
+ * offered more than its capacity by more than chance explains. */
+static bool is_overloaded_for_a_time(const sp_evidence *evidence, uint32_t machine,
+                                     uint32_t workers)
+{
+    static const double deviations = 4.5;
+    const sp_model *const model = evidence->model;
+    const sp_offer *const offer = &model->demand.machine[machine];
+    const double capacity = workers * model->duration / model->intervals * model->replications;
+    /* The variance of a Poisson stream's work is that work times E[S²]/E[S]. */
+    const double spread =
+        offer->load > 0 ? fmin(offer->square_load / offer->load, 100 * offer->load / offer->calls)
+                        : 0;
+    double excess = 0;
+    uint32_t length = 0;
+    for (size_t interval = 0; interval < model->intervals; interval++) {
+        excess +=
+            evidence->totals->counts.work[interval * model->cluster.machines + machine] - capacity;
+        length++;
+        if (excess <= 0) excess = length = 0;
+        const bool sustained = length * 20 >= model->intervals;
+        /* Replications of a trace repeat its arrivals, so they do not average its noise away. */
+        if (sustained &&
+            excess > deviations * sqrt(length * capacity * spread * model->replications))
+            return true;
+    }
+    return false;
+}
+
+static bool is_overloaded(const sp_evidence *evidence, uint32_t machine, uint32_t workers)
+{
+    static const double rounding = 1e-9;
+    const sp_model *const model = evidence->model;
+    if (workers == SP_UNLIMITED) return false;
+    if (evidence->utilization[machine] > 1 + rounding) return true;
+    if (!model->steady) return is_overloaded_for_a_time(evidence, machine, workers);
+    /* With random arrivals even a load of exactly 1 never settles, whatever one run saw. */
+    return model->demand.exact && model->traffic->kind != SP_ARRIVALS_EVEN &&
+           model->demand.machine[machine].load >= workers * (1 - rounding);
+}
+
+static void gather_load(sp_evidence *evidence)
+{
+    const sp_model *const model = evidence->model;
+    const sp_totals *const totals = evidence->totals;
+    const sp_cluster *const cluster = &model->cluster;
+    double *const utilization = SP_NEW(&evidence->scratch, double, cluster->machines);
+    double *const calls = SP_NEW(&evidence->scratch, double, cluster->shards);
+    evidence->utilization = utilization;
+    evidence->shard_calls = calls;
+    for (size_t g = 0; g < totals->groups; g++)
+        for (size_t m = 0; m < cluster->machines; m++)
+            utilization[m] += totals->work[g * cluster->machines + m];
+    for (size_t r = 0; r < model->replications; r++)
+        for (size_t s = 0; s < cluster->shards; s++)
+            calls[s] += totals->shard_calls[r * cluster->shards + s];
+    for (uint32_t s = 0; s < cluster->shards; s++) {
+        const sp_shard *const shard = &cluster->shard[s];
+        const uint32_t workers = shard->pool->workers;
+        bool overloaded = false;
+        if (calls[s] > calls[evidence->hot_shard]) evidence->hot_shard = s;
+        for (uint32_t m = shard->first; m < shard->first + shard->pool->replicas; m++) {
+            utilization[m] =
+                workers == SP_UNLIMITED
+                    ? NAN
+                    : utilization[m] / (workers * model->duration * model->replications);
+            overloaded |= is_overloaded(evidence, m, workers);
+            if (workers == SP_UNLIMITED ||
+                (evidence->has_queues && utilization[m] <= utilization[evidence->busiest_machine]))
+                continue;
+            evidence->has_queues = true;
+            evidence->busiest_machine = m;
+            evidence->busiest_shard = s;
+        }
+        evidence->overloaded_shards += overloaded;
+    }
+    if (totals->counts.saturated && !evidence->overloaded_shards) evidence->overloaded_shards = 1;
+}
+
+void sp_evidence_gather(sp_evidence *evidence, const sp_totals *totals, const sp_outages *outages,
+                        sp_arena *arena)
+{
+    const sp_model *const model = totals->model;
+    *evidence =
+        (sp_evidence){.model = model,
+                      .totals = totals,
+                      .outages = outages,
+                      .arena = arena,
+                      .blast_radius = sp_count_blast_radius(&model->placement, &model->layout)};
+    gather_sets(evidence);
+    gather_load(evidence);
+}
+
+sp_figure sp_no_figure(void)
+{
+    return (sp_figure){.value = NAN, .low = NAN, .high = NAN, .theory = NAN, .applies = true};
+}
+
+sp_figure sp_exact_figure(double value)
+{
+    sp_figure figure = sp_no_figure();
+    figure.value = value;
+    figure.exact = true;
+    return figure;
+}
+
+static sp_figure with_margin(double value, double margin, const double *groups, uint32_t count)
+{
+    return (sp_figure){.value = value,
+                       .low = value - margin,
+                       .high = value + margin,
+                       .theory = NAN,
+                       .applies = true,
+                       .group_count = count,
+                       .groups = groups};
+}
+
+sp_figure sp_mean_figure(const double *groups, uint32_t count)
+{
+    double sum = 0;
+    for (uint32_t i = 0; i < count; i++) sum += groups[i];
+    return with_margin(sum / count, sp_mean_margin(groups, count), groups, count);
+}
+
+sp_figure sp_ratio_figure(sp_evidence *evidence, const double *tops, const double *bottoms,
+                          uint32_t count)
+{
+    double *const groups = SP_NEW(evidence->arena, double, count);
+    double top = 0;
+    double bottom = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        top += tops[i];
+        bottom += bottoms[i];
+        groups[i] = tops[i] / bottoms[i];
+    }
+    return with_margin(top / bottom, sp_ratio_margin(tops, bottoms, count), groups, count);
+}
+
+sp_figure sp_clamped(sp_figure figure, double most)
+{
+    if (figure.low < 0) figure.low = 0;
+    if (figure.high > most) figure.high = most;
+    return figure;
+}
+
+sp_figure sp_counted(sp_figure figure)
+{
+    if (figure.high - figure.low <= 1e-12 * figure.value) {
+        figure.low = figure.high = NAN;
+        figure.exact = true;
+    }
+    return sp_clamped(figure, INFINITY);
+}

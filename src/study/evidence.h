@@ -1,0 +1,47 @@
+/* Everything that a variant's figures are worked out from. */
+#ifndef SP_STUDY_EVIDENCE_H
+#define SP_STUDY_EVIDENCE_H
+
+#include "sim/outages.h"
+#include "study/result.h"
+#include "study/totals.h"
+
+/* The requests of one query, or of the whole mix. */
+typedef struct sp_sample_set {
+    uint32_t first_query, end_query;
+    sp_cell pooled;
+    const sp_cell *groups;
+} sp_sample_set;
+
+typedef struct sp_evidence {
+    const sp_model *model;
+    const sp_totals *totals;
+    const sp_outages *outages; /* or NULL */
+    sp_arena *arena;           /* the result's */
+    sp_arena scratch;
+    sp_sample_set *sets; /* the whole mix, then each query */
+
+    const double *utilization; /* by machine; NaN with unlimited workers */
+    const double *shard_calls; /* over all replications */
+    uint32_t busiest_machine, busiest_shard, hot_shard, overloaded_shards;
+    bool has_queues;
+    sp_blast_radius blast_radius;
+} sp_evidence;
+
+void sp_evidence_gather(sp_evidence *evidence, const sp_totals *totals, const sp_outages *outages,
+                        sp_arena *arena);
+
+/* Figures, with `theory` yet unknown: */
+sp_figure sp_no_figure(void);
+sp_figure sp_exact_figure(double value);
+/* The mean of the groups' values, which the figure keeps. */
+sp_figure sp_mean_figure(const double *groups, uint32_t count);
+/* sum(tops) / sum(bottoms) over the groups. */
+sp_figure sp_ratio_figure(sp_evidence *evidence, const double *tops, const double *bottoms,
+                          uint32_t count);
+/* Cuts the interval off at 0 and at `most`. */
+sp_figure sp_clamped(sp_figure figure, double most);
+/* A count that came out the same in every group is exact. */
+sp_figure sp_counted(sp_figure figure);
+
+#endif

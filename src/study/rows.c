@@ -1,0 +1,195 @@
+/* A variant's figures by shard, by tenant and by interval. */
+#include "base/text.h"
+#include "study/summary.h"
+
+#include <gsl/gsl_sort_double.h>
+#include <math.h>
+
+enum { WORST_SERVED = 8, MOST_HEAT_SHARDS = 1000 };
+
+/* One row of a coarse histogram, whose samples are among those of a fine one. */
+static double coarse_quantile(const uint64_t *bins, size_t stride, const sp_histogram *fine,
+                              double fraction)
+{
+    if (fine->total == 0) return NAN;
+    const sp_histogram row =
+        sp_histogram_view(bins, stride, fine->first >> SP_COARSE_SHIFT,
+                          ((fine->end - 1) >> SP_COARSE_SHIFT) + 1, SP_COARSE_SHIFT);
+    /* With no sample above it, a percentile is only a guess. */
+    if (row.total * (1 - fraction) < 1 - 1e-9) return NAN;
+    return fmin(fmax(sp_histogram_quantile(&row, fraction), sp_histogram_time(fine, fine->first)),
+                sp_histogram_time(fine, fine->end));
+}
+
+/* fmax passes over the NaN of a machine with unlimited workers. */
+static double highest(const double *values, const sp_shard *shard)
+{
+    double most = NAN;
+    for (uint32_t r = 0; r < shard->pool->replicas; r++)
+        most = fmax(most, values[shard->first + r]);
+    return most;
+}
+
+static void fill_shards(const sp_evidence *evidence, sp_result *result)
+{
+    const sp_model *const model = evidence->model;
+    const sp_placement *const placement = &model->placement;
+    const sp_histogram *const calls = &evidence->sets->pooled.calls;
+    const size_t shards = model->cluster.shards;
+    const uint32_t keys = model->layout.keys->count;
+    sp_shard_row *const rows = SP_NEW(&result->arena, sp_shard_row, shards);
+    for (size_t rank = 0; rank < keys; rank++) {
+        for (size_t i = 0; i < placement->width; i++) {
+            sp_shard_row *const row = &rows[placement->shards[rank * placement->width + i]];
+            row->keys++;
+            row->bytes += model->data.share ? model->data.share[rank] : 1.0 / keys;
+        }
+    }
+    for (size_t s = 0; s < shards; s++) {
+        const uint64_t *const bins = evidence->totals->counts.shard_bins + s;
+        rows[s].calls = evidence->shard_calls[s] / model->replications;
+        rows[s].share = evidence->shard_calls[s] / calls->total;
+        rows[s].utilization = highest(evidence->utilization, &model->cluster.shard[s]);
+        rows[s].p50 = coarse_quantile(bins, shards, calls, 0.5);
+        rows[s].p99 = coarse_quantile(bins, shards, calls, 0.99);
+        rows[s].error_rate = rows[s].calls > 0 ? 0 : NAN;
+        rows[s].bytes = round(rows[s].bytes * model->data.bytes);
+    }
+    result->shards = rows;
+    result->shard_count = shards;
+}
+
+static sp_tenant_row tenant_row(const sp_evidence *evidence, uint32_t rank)
+{
+    const sp_model *const model = evidence->model;
+    const sp_counts *const counts = &evidence->totals->counts;
+    const double answered = (double)counts->tenants[rank].answered;
+    const double failed = (double)counts->tenant_failed[rank];
+    return (sp_tenant_row){
+        .share = model->traffic->tenants->share[rank],
+        .requests = (answered + failed) / model->replications,
+        .mean = counts->tenants[rank].latency / answered,
+        .p99 = rank < SP_WATCHED_TENANTS
+                   ? coarse_quantile(counts->tenant_bins + rank, SP_TENANT_ROWS,
+                                     &evidence->sets->pooled.answered, 0.99)
+                   : NAN,
+        .error_rate = failed / (answered + failed),
+    };
+}
+
+static void add_tenant(const sp_evidence *evidence, uint32_t rank, sp_result *result)
+{
+    const sp_placement *const placement = &evidence->model->placement;
+    sp_tenant_row row = tenant_row(evidence, rank);
+    sp_key_buffer buffer;
+    const sp_key key = sp_population_key(evidence->model->traffic->tenants, rank, &buffer);
+    row.name = sp_copy(&result->arena, key.text, key.length);
+    sp_builder shards;
+    FILE *const out = sp_builder_open(&shards);
+    for (size_t i = 0; i < placement->width; i++)
+        fprintf(out, "%s%u", i ? " " : "", placement->shards[(size_t)rank * placement->width + i]);
+    row.shards = sp_builder_close(&shards, &result->arena);
+    result->tenants[result->tenant_count++] = row;
+}
+
+static bool is_worse(const sp_tenant_row *a, const sp_tenant_row *b)
+{
+    return a->error_rate != b->error_rate ? a->error_rate > b->error_rate : a->mean > b->mean;
+}
+
+/* The largest, then the worst-served of those with enough requests to tell. */
+static void fill_tenants(const sp_evidence *evidence, sp_result *result)
+{
+    enum { ENOUGH_REQUESTS = 20 };
+    const sp_counts *const counts = &evidence->totals->counts;
+    const uint32_t tenants = evidence->model->traffic->tenants->count;
+    result->tenants = SP_NEW(&result->arena, sp_tenant_row, SP_WATCHED_TENANTS + WORST_SERVED);
+    struct {
+        sp_tenant_row row;
+        uint32_t rank;
+    } worst[WORST_SERVED + 1];
+    size_t count = 0;
+    for (uint32_t rank = 0; rank < tenants; rank++) {
+        if (rank < SP_WATCHED_TENANTS) {
+            add_tenant(evidence, rank, result);
+        } else if (counts->tenants[rank].answered + counts->tenant_failed[rank] >=
+                   ENOUGH_REQUESTS) {
+            const sp_tenant_row row = tenant_row(evidence, rank);
+            size_t at = count;
+            for (; at && is_worse(&row, &worst[at - 1].row); at--) worst[at] = worst[at - 1];
+            worst[at].row = row;
+            worst[at].rank = rank;
+            count += count < WORST_SERVED;
+        }
+    }
+    for (size_t i = 0; i < count; i++) add_tenant(evidence, worst[i].rank, result);
+}
+
+static double utilization_in(const sp_evidence *evidence, size_t interval, uint32_t shard)
+{
+    const sp_model *const model = evidence->model;
+    const sp_shard *const at = &model->cluster.shard[shard];
+    if (at->pool->workers == SP_UNLIMITED) return NAN;
+    const double capacity =
+        at->pool->workers * model->duration / model->intervals * model->replications;
+    return highest(evidence->totals->counts.work + interval * model->cluster.machines, at) /
+           capacity;
+}
+
+static void fill_timeline(const sp_evidence *evidence, sp_result *result)
+{
+    const sp_model *const model = evidence->model;
+    const sp_counts *const counts = &evidence->totals->counts;
+    const sp_histogram *const answered = &evidence->sets->pooled.answered;
+    const double seconds = model->duration / model->intervals / SP_SECOND;
+    result->interval_count = model->intervals;
+    result->timeline = SP_NEW(&result->arena, sp_interval_row, model->intervals);
+    for (size_t i = 0; i < model->intervals; i++) {
+        const uint64_t *const bins = counts->interval_bins + i * SP_COARSE_BINS;
+        const double failed = (double)counts->interval_failed[i];
+        const double requests =
+            failed +
+            sp_histogram_view(bins, 1, answered->first >> SP_COARSE_SHIFT,
+                              (answered->end + (1U << SP_COARSE_SHIFT) - 1) >> SP_COARSE_SHIFT,
+                              SP_COARSE_SHIFT)
+                .total;
+        sp_interval_row *const row = &result->timeline[i];
+        *row =
+            (sp_interval_row){(double)i * seconds, requests / seconds / model->replications, 0,
+                              failed / requests,   coarse_quantile(bins, 1, answered, 0.99), NAN};
+        for (size_t q = 0; q < model->query_count; q++)
+            row->goodput +=
+                (double)counts->goodput[i * model->query_count + q] / seconds / model->replications;
+        for (uint32_t s = 0; s < model->cluster.shards; s++)
+            row->utilization = fmax(row->utilization, utilization_in(evidence, i, s));
+    }
+}
+
+static void fill_heat(sp_evidence *evidence, sp_result *result)
+{
+    if (!evidence->has_queues) return;
+    const size_t shards = result->shard_count;
+    const size_t count = shards < MOST_HEAT_SHARDS ? shards : MOST_HEAT_SHARDS;
+    double *const load = SP_NEW(&evidence->scratch, double, shards);
+    size_t *const busiest = SP_NEW(&evidence->scratch, size_t, count);
+    bool *const chosen = SP_NEW(&evidence->scratch, bool, shards);
+    for (size_t s = 0; s < shards; s++) load[s] = fmax(result->shards[s].utilization, -1);
+    gsl_sort_largest_index(busiest, count, load, 1, shards);
+    for (size_t i = 0; i < count; i++) chosen[busiest[i]] = true;
+    result->heat_shards = SP_NEW(&result->arena, uint32_t, count);
+    for (uint32_t s = 0; s < shards; s++)
+        if (chosen[s]) result->heat_shards[result->heat_shard_count++] = s;
+    result->heat = SP_NEW(&result->arena, float, count * result->interval_count);
+    for (size_t i = 0; i < result->interval_count; i++)
+        for (size_t j = 0; j < count; j++)
+            result->heat[i * count + j] =
+                (float)utilization_in(evidence, i, result->heat_shards[j]);
+}
+
+void sp_fill_rows(sp_evidence *evidence, sp_result *result)
+{
+    fill_shards(evidence, result);
+    fill_tenants(evidence, result);
+    fill_timeline(evidence, result);
+    fill_heat(evidence, result);
+}

@@ -1,0 +1,64 @@
+#include "study/schema.h"
+
+static bool has_trace(const void *scenario)
+{
+    return ((const sp_scenario_spec *)scenario)->workload.trace.self.present;
+}
+
+static const char *tenants_default(const void *scenario)
+{
+    const sp_scenario_spec *const spec = scenario;
+    return spec->workload.trace.columns.tenant.present ? NULL : "{}";
+}
+
+static const char *duration_default(const void *scenario)
+{
+    return has_trace(scenario) ? NULL : "60s";
+}
+
+static const char *warmup_default(const void *scenario)
+{
+    return has_trace(scenario) ? "0s" : "auto";
+}
+
+static const sp_field fields[] = {
+    {SP_FIELD(sp_scenario_spec, name), .flags = SP_TEXT,
+     .help = "Names the report and the results folder. By default, the file's name."},
+    {SP_FIELD(sp_scenario_spec, description), .flags = SP_TEXT, .help = "For the reader."},
+    {SP_FIELD(sp_scenario_spec, cluster), .block = &sp_cluster_block, .flags = SP_REQUIRED,
+     .help = "The shards and their machines."},
+    {SP_FIELD(sp_scenario_spec, workload), .block = &sp_workload_block, .flags = SP_REQUIRED,
+     .help = "The requests."},
+    {SP_FIELD(sp_scenario_spec, tenants), .block = &sp_tenants_block,
+     .fallback_for = tenants_default, .help = "Who sends the requests, and the shard key."},
+    {SP_FIELD(sp_scenario_spec, placement), .block = &sp_placement_block, .fallback = "{}",
+     .help = "How keys are mapped to shards."},
+    {SP_FIELD(sp_scenario_spec, failures), .block = &sp_failures_block,
+     .help = "Drives a second simulation, of outages over many years, which yields `availability`. "
+             "It does not touch latency."},
+    {SP_FIELD(sp_scenario_spec, data), .block = &sp_data_block, .help = "The bytes stored."},
+    {SP_FIELD(sp_scenario_spec, duration), .unit = SP_UNIT_TIME, .min = 1, .max = 10 * SP_YEAR,
+     .fallback_for = duration_default,
+     .help = "Measured time: 60s by default, or the trace's length."},
+    {SP_FIELD(sp_scenario_spec, warmup), .unit = SP_UNIT_TIME, .max = 10 * SP_YEAR,
+     SP_WORDS("auto"), .fallback_for = warmup_default,
+     .help = "Simulated first and not measured. `auto`, the default, is long enough for the "
+             "busiest queue to settle, and at most `duration`. For a trace it is 0 by default, and "
+             "comes out of the trace."},
+    {SP_FIELD(sp_scenario_spec, replications), .unit = SP_UNIT_COUNT, .min = 1, .max = 10000,
+     .fallback = "5",
+     .help = "Independent runs. They redraw traffic and service times, never the tenants or their "
+             "placement."},
+    {SP_FIELD(sp_scenario_spec, seed), .unit = SP_UNIT_COUNT, .max = 0x1p53, .fallback = "1",
+     .help = "The same seed gives the same bytes."},
+    {SP_FIELD(sp_scenario_spec, slo), .flags = SP_TEXT | SP_LIST,
+     .help = "Lines such as `p99 < 50ms` or `my-query.availability >= 99.9%`."},
+    {SP_FIELD(sp_scenario_spec, compare), .flags = SP_RAW,
+     .help = "A list of strategies, or a map from a variant's name to its changes."},
+    {SP_FIELD(sp_scenario_spec, sweep), .flags = SP_RAW,
+     .help = "A map from paths to lists of values. It multiplies the variants."},
+    {0},
+};
+
+const sp_block sp_scenario_block = {
+    .name = "the scenario", .size = sizeof(sp_scenario_spec), .fields = fields};

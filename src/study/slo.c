@@ -1,0 +1,162 @@
+#include "study/slo.h"
+
+#include "base/text.h"
+#include "stats/forms.h"
+
+#include <math.h>
+
+static char *trimmed(sp_arena *arena, const char *text, size_t length)
+{
+    for (; length && *text == ' '; length--) text++;
+    while (length && text[length - 1] == ' ') length--;
+    return sp_copy(arena, text, length);
+}
+
+static bool find_metric(const char *name, sp_metric *metric)
+{
+    const sp_metric *const found = sp_find_metric(name);
+    double fraction = 0;
+    if (found) {
+        *metric = *found;
+    } else if (sp_percentile_of(name, &fraction) && fraction > 0 && fraction < 1) {
+        *metric = *sp_find_metric("p99");
+        metric->name = name;
+        metric->parameter = fraction;
+    }
+    return metric->name != NULL;
+}
+
+static bool find_query(const sp_scenario_spec *spec, sp_slo *line, sp_error *error)
+{
+    const sp_list *const queries = &spec->workload.queries;
+    sp_hint hint = {.typed = line->query};
+    if (sp_equal(line->query, "all")) return true;
+    for (size_t i = 0; i < queries->count; i++) {
+        const char *const name = SP_ITEM(*queries, sp_query_spec, i)->self.name;
+        if (sp_equal(name, line->query)) line->set = (uint32_t)i + 1;
+        sp_hint_offer(&hint, name);
+    }
+    if (!line->set)
+        return sp_fail(error, line->pos, "slo: there is no query '%.80s'; %s", line->query,
+                       sp_hint_text(&hint));
+    if (line->metric.flags & SP_BY_QUERY) return true;
+    return sp_fail(error, line->pos, "slo: %s belongs to the whole cluster; leave out '%.80s.'",
+                   line->metric.name, line->query);
+}
+
+/* Both a query's name and a metric's may hold dots. */
+static bool read_subject(sp_arena *arena, const sp_scenario_spec *spec, const char *subject,
+                         sp_slo *line, sp_error *error)
+{
+    line->query = "all";
+    const char *name = subject;
+    while (!find_metric(name, &line->metric)) {
+        const char *const dot = strchr(name, '.');
+        if (!dot) {
+            sp_hint hint = {.typed = name};
+            for (size_t i = 0; i < sp_metric_count; i++) sp_hint_offer(&hint, sp_metrics[i].name);
+            return sp_fail(error, line->pos, "slo: '%.80s' names no metric; %s", subject,
+                           sp_hint_text(&hint));
+        }
+        line->query = sp_copy(arena, subject, (size_t)(dot - subject));
+        name = dot + 1;
+    }
+    return find_query(spec, line, error);
+}
+
+static bool read_limit(const char *text, sp_slo *line, sp_error *error)
+{
+    const sp_metric *const metric = &line->metric;
+    const char *problem = sp_parse_quantity(text, metric->unit, &line->limit);
+    if (!problem && line->limit < 0) problem = "is negative";
+    if (!problem && metric->unit == SP_UNIT_SHARE && line->limit > 2 && !strchr(text, '%'))
+        problem = "lacks its %";
+    if (metric->scale > 0) line->limit /= metric->scale;
+    if (!problem) return true;
+    return sp_fail(error, line->pos, "slo: '%.80s' %s; %s takes %s", text, problem, metric->name,
+                   sp_unit_example(metric->unit));
+}
+
+/* The last comparison in the text, since a query's name may hold one too. */
+static const char *find_comparison(const char *text, sp_slo *line, size_t *length)
+{
+    static const char *const spellings[][2] = {{"<=", "<="}, {">=", ">="}, {"≤", "<="},
+                                               {"≥", ">="},  {"<", "<"},   {">", ">"}};
+    for (size_t at = strlen(text); at-- > 0;) {
+        for (size_t i = 0; i < SP_COUNT(spellings); i++) {
+            *length = strlen(spellings[i][0]);
+            line->comparison = spellings[i][1];
+            if (!strncmp(text + at, spellings[i][0], *length)) return text + at;
+        }
+    }
+    return NULL;
+}
+
+static bool parse_line(sp_arena *arena, const sp_scenario_spec *spec, sp_slo *line, sp_error *error)
+{
+    size_t length = 0;
+    const char *const comparison = find_comparison(line->text, line, &length);
+    if (!comparison)
+        return sp_fail(error, line->pos, "slo: '%.80s' compares nothing; write it as in p99 < 50ms",
+                       line->text);
+    const char *const limit = comparison + length;
+    return read_subject(arena, spec, trimmed(arena, line->text, (size_t)(comparison - line->text)),
+                        line, error) &&
+           read_limit(trimmed(arena, limit, strlen(limit)), line, error);
+}
+
+const sp_slo *sp_parse_slos(sp_arena *arena, const sp_scenario_spec *spec, sp_error *error)
+{
+    sp_slo *const lines = SP_NEW(arena, sp_slo, spec->slo.count);
+    for (size_t i = 0; i < spec->slo.count; i++) {
+        const sp_value *const value = SP_ITEM(spec->slo, sp_value, i);
+        lines[i] = (sp_slo){.text = value->text, .pos = value->pos};
+        if (!parse_line(arena, spec, &lines[i], error)) return NULL;
+    }
+    return lines;
+}
+
+bool sp_check_slo(const sp_slo *line, const sp_model *model, sp_error *error)
+{
+    const char *const lacking = line->metric.lacks ? line->metric.lacks(model) : NULL;
+    if (!lacking) return true;
+    return sp_fail(error, line->pos, "slo: %s needs %s; add that, or remove this line",
+                   line->metric.name, lacking);
+}
+
+static bool holds(const sp_slo *line, double value)
+{
+    /* Within rounding, 2ms is 2ms. */
+    if (fabs(value - line->limit) <=
+        1e-7 * fmin(line->limit, line->metric.unit == SP_UNIT_SHARE ? 1e-6 : INFINITY))
+        return line->comparison[1] == '=';
+    return line->comparison[0] == '<' ? value < line->limit : value > line->limit;
+}
+
+sp_slo_result sp_judge_slo(const sp_slo *line, sp_evidence *evidence)
+{
+    const sp_figure figure = sp_measure(
+        &line->metric, (sp_question){evidence, &evidence->sets[line->set], .strict = true});
+    const double low = figure.exact ? figure.value : figure.low;
+    const double high = figure.exact ? figure.value : figure.high;
+    sp_slo_result result = {line, figure, SP_UNSURE, NULL};
+    if (figure.note == SP_NOTE_OVERLOADED && line->metric.flags & SP_LATENCY) {
+        result = (sp_slo_result){line, figure, SP_FAIL, "the cluster is overloaded"};
+    } else if (isnan(figure.value)) {
+        result.reason = "there is nothing to measure";
+    } else if (isinf(figure.value)) {
+        result = (sp_slo_result){line, figure, SP_FAIL,
+                                 "too many requests fail, and those count as infinitely slow"};
+    } else if (isnan(low)) {
+        result.reason = evidence->totals->groups > 1
+                            ? "the variance is infinite, so there is no interval"
+                            : "one replication of this gives no interval; run two or more";
+    } else if (holds(line, low) == holds(line, high)) {
+        result.judgement = holds(line, low) ? SP_PASS : SP_FAIL;
+    } else {
+        result.reason = figure.note == SP_NOTE_BOUND
+                            ? "too few outages were seen; lengthen failures.horizon"
+                            : "the interval spans the limit; run longer to tell";
+    }
+    return result;
+}

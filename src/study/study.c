@@ -1,0 +1,167 @@
+#include "study/study.h"
+
+#include "base/checksum.h"
+#include "base/text.h"
+#include "scenario/yaml.h"
+#include "study/schema.h"
+
+#include <stdlib.h>
+
+static bool name_the_variant(const sp_study *study, const sp_case *at, sp_error *error)
+{
+    const size_t used = strlen(error->message);
+    if (study->count > 1)
+        snprintf(error->message + used, sizeof error->message - used, " (in variant %s)",
+                 at->variant->name);
+    sp_make_printable(error->message);
+    return false;
+}
+
+static bool add_inputs(sp_study *study, const sp_binding_note *files, sp_error *error)
+{
+    for (; files; files = files->next) {
+        size_t at = 0;
+        while (at < study->input_count && !sp_equal(study->inputs[at].path, files->value)) at++;
+        if (at < study->input_count) continue;
+        study->inputs = sp_reallocate(study->inputs, ++study->input_count, sizeof *study->inputs);
+        study->inputs[at].path = files->value;
+        if (!sp_file_checksum(files->value, &study->inputs[at].checksum, error)) return false;
+    }
+    return true;
+}
+
+/* A value from --set that every variant replaces would have no effect. */
+static bool check_sets_took(const sp_node *node, sp_error *error)
+{
+    if (node->kind == SP_NODE_SCALAR && sp_was_set(node) && !node->use->bound)
+        return sp_fail(error, node->pos,
+                       "every variant sets this itself; change it under compare or sweep, or drop "
+                       "those with --set compare=null");
+    for (size_t i = 0; i < node->count; i++)
+        if (!check_sets_took(node->entries[i].node, error)) return false;
+    return true;
+}
+
+static bool bind_cases(sp_study *study, const char *folder, sp_error *error)
+{
+    sp_arena *const arena = &study->arena;
+    const sp_node **const defaults = SP_NEW(arena, const sp_node *, study->count);
+    for (size_t i = 0; i < study->count; i++) {
+        sp_case *const at = &study->cases[i];
+        sp_binding binding = {.arena = arena, .folder = folder};
+        at->variant = &study->variants.items[i];
+        at->spec = sp_bind(&binding, &sp_scenario_block, at->variant->tree, error);
+        at->slos = at->spec ? sp_parse_slos(arena, at->spec, error) : NULL;
+        if (!at->slos) return i > 0 && name_the_variant(study, at, error);
+        at->assumptions = binding.assumptions;
+        defaults[i] = binding.defaults;
+        if (!add_inputs(study, binding.files, error)) return false;
+    }
+    const sp_node *const scenario = study->variants.scenario;
+    for (const sp_entry *entry = scenario->entries; entry < scenario->entries + scenario->count;
+         entry++) {
+        const bool makes_variants =
+            sp_equal(entry->key, "compare") || sp_equal(entry->key, "sweep");
+        if (!makes_variants && !check_sets_took(entry->node, error)) return false;
+    }
+    sp_builder text;
+    sp_yaml_write(sp_builder_open(&text), sp_fill_defaults(arena, &study->variants, defaults));
+    study->scenario_text = sp_builder_close(&text, arena);
+    study->name = study->cases[0].spec->name.present ? study->cases[0].spec->name.text : "scenario";
+    return true;
+}
+
+static double model_bytes(const sp_model *model)
+{
+    enum { TABLES = 400000 };
+    return TABLES + model->traffic->tenants->count * (32.0 + 4.0 * model->placement.width) +
+           48.0 * model->cluster.machines + 16.0 * model->cluster.shards * model->query_count;
+}
+
+static sp_size size_of(const sp_model *model)
+{
+    return (sp_size){
+        .shards = model->cluster.shards,
+        .machines = model->cluster.machines,
+        .tenants = model->traffic->tenants->count,
+        .replications = model->replications,
+        .duration = model->duration,
+        .warmup = model->warmup,
+        .requests = sp_model_requests(model) * model->replications,
+        .calls = sp_model_calls(model) * model->replications,
+        .shared_bytes = model_bytes(model) + sp_totals_bytes(model),
+        .bytes_a_thread = sp_replication_bytes(model),
+        .has_outages = model->failures.simulated,
+    };
+}
+
+static bool check_case(sp_case *at, double result_bytes, sp_error *error)
+{
+    for (size_t i = 0; i < at->spec->slo.count; i++)
+        if (!sp_check_slo(&at->slos[i], at->model, error)) return false;
+    const double bytes = result_bytes + at->size.shared_bytes + at->size.bytes_a_thread;
+    if (bytes <= sp_memory_available()) return true;
+    return sp_fail(error, at->spec->cluster.self.pos,
+                   "these shards, workers, tenants, replications and variants together need about "
+                   "%s of memory, and there is %s; lower one of them",
+                   sp_show(bytes, SP_UNIT_BYTES).text,
+                   sp_show(sp_memory_available(), SP_UNIT_BYTES).text);
+}
+
+static bool build_cases(sp_study *study, sp_error *error)
+{
+    static const double most_kept_bytes = 128e6;
+    double kept_bytes = 0;
+    for (sp_case *at = study->cases; at < study->cases + study->count; at++) {
+        at->model = sp_model_take(study->traffic, at->spec, error);
+        if (!at->model) return name_the_variant(study, at, error);
+        at->size = size_of(at->model);
+        const double result_bytes =
+            (double)study->count * (double)sizeof(sp_shard_row) * at->size.shards;
+        if (!check_case(at, result_bytes, error)) return name_the_variant(study, at, error);
+        kept_bytes += model_bytes(at->model);
+        if (study->count == 1 || kept_bytes <= most_kept_bytes) continue;
+        sp_model_give(study->traffic, at->model);
+        at->model = NULL;
+    }
+    return true;
+}
+
+sp_study *sp_study_prepare(const sp_scenario *scenario, sp_error *error)
+{
+    sp_study *const study = SP_ALLOCATE(sp_study, 1);
+    sp_arena *const arena = &study->arena;
+    study->traffic = sp_traffic_cache_new();
+    if (scenario->path) {
+        study->inputs = SP_ALLOCATE(sp_input, ++study->input_count);
+        study->inputs[0] = (sp_input){sp_format(arena, "%s", scenario->path), scenario->checksum};
+    }
+    if (sp_expand_variants(arena, &sp_scenario_block, sp_node_clone(arena, scenario->tree),
+                           SP_COMPARE_PATH, &study->variants, error)) {
+        study->count = study->variants.count;
+        study->cases = SP_NEW(arena, sp_case, study->count);
+        if (bind_cases(study, scenario->folder, error) && build_cases(study, error)) return study;
+    }
+    sp_study_free(study);
+    return NULL;
+}
+
+void sp_study_free(sp_study *study)
+{
+    if (!study) return;
+    for (size_t i = 0; i < study->count; i++) {
+        sp_model_give(study->traffic, study->cases[i].model);
+        sp_arena_free(&study->cases[i].result.arena);
+    }
+    sp_traffic_cache_free(study->traffic);
+    free(study->inputs);
+    sp_arena_free(&study->arena);
+    free(study);
+}
+
+bool sp_study_meets_slo(const sp_study *study)
+{
+    for (size_t i = 0; i < study->count; i++)
+        if (sp_result_judgement(&study->cases[i].result) == SP_PASS) return true;
+    return false;
+}

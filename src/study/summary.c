@@ -1,0 +1,101 @@
+#include "study/summary.h"
+
+#include "base/text.h"
+#include "theory/queueing.h"
+
+#include <math.h>
+
+const double sp_curve_percentiles[] = {
+    1,  5,  10, 20, 30,   40,   50,   60,   70,   75,    80,    85,    90,     93,
+    95, 97, 98, 99, 99.3, 99.5, 99.7, 99.8, 99.9, 99.95, 99.97, 99.99, 99.995, 99.999};
+
+/* The curve stops where fewer than ten samples lie above it. */
+static void fill_latencies(sp_arena *arena, const sp_cell *cell, sp_query_result *query)
+{
+    query->latencies = SP_NEW(arena, double, SP_COUNT(sp_curve_percentiles));
+    for (size_t i = 0; i < SP_COUNT(sp_curve_percentiles); i++) {
+        const double fraction = sp_curve_percentiles[i] / 100;
+        if (cell->answered.total * (1 - fraction) < 10 - 1e-6) break;
+        query->latencies[query->latency_count++] = sp_cell_quantile(cell, fraction);
+    }
+}
+
+static void fill_queries(sp_evidence *evidence, sp_result *result)
+{
+    const sp_model *const model = evidence->model;
+    result->query_count = model->query_count + 1;
+    result->queries = SP_NEW(&result->arena, sp_query_result, result->query_count);
+    for (size_t q = 0; q < result->query_count; q++) {
+        sp_query_result *const query = &result->queries[q];
+        query->name = q ? model->queries[q - 1].name : "all";
+        query->share = q ? model->queries[q - 1].share : 1;
+        query->figures = SP_NEW(&result->arena, sp_figure, sp_metric_count);
+        for (size_t i = 0; i < sp_metric_count; i++)
+            query->figures[i] = sp_measure(
+                &sp_metrics[i], (sp_question){.evidence = evidence, .set = &evidence->sets[q]});
+        fill_latencies(&result->arena, &evidence->sets[q].pooled, query);
+    }
+}
+
+static void fill_availability(sp_evidence *evidence, sp_result *result)
+{
+    const sp_outages *const outages = evidence->outages;
+    if (!outages || !evidence->model->spec->failures.self.present) return;
+    result->availability_count = outages->curve_points;
+    result->availability = SP_NEW(&result->arena, sp_curve_point, outages->curve_points);
+    for (uint32_t i = 0; i < outages->curve_points; i++)
+        result->availability[i] = (sp_curve_point){
+            outages->curve_shards[i], sp_availability_figure(evidence, &outages->curve[i])};
+}
+
+static double settling_time(const sp_evidence *evidence)
+{
+    const sp_model *const model = evidence->model;
+    if (!evidence->has_queues || evidence->overloaded_shards || !model->steady) return 0;
+    const sp_offer *const offer = &model->demand.machine[evidence->busiest_machine];
+    const uint32_t workers = model->cluster.shard[evidence->busiest_shard].pool->workers;
+    const double mean = offer->load / offer->calls;
+    /* Evenly spaced arrivals add no variance of their own. */
+    const double spread =
+        offer->square_load / offer->load -
+        (model->traffic->kind == SP_ARRIVALS_EVEN && model->cluster.machines == 1 ? mean : 0);
+    return spread > 1e-9 * mean
+               ? sp_settling_time(
+                     workers, workers * evidence->utilization[evidence->busiest_machine], spread)
+               : 0;
+}
+
+static void fill_background(const sp_evidence *evidence, sp_result *result)
+{
+    const sp_model *const model = evidence->model;
+    const sp_placement *const placement = &model->placement;
+    result->duration = model->duration;
+    result->warmup = model->warmup;
+    result->horizon = model->failures.horizon;
+    result->settling_time = settling_time(evidence);
+    result->replications = model->replications;
+    result->machines = model->cluster.machines;
+    result->saturated = evidence->totals->counts.saturated;
+    result->placed_by_luck =
+        placement->blind && placement->width == 1 && model->layout.keys->generated;
+    result->has_failover = model->cluster.failover > 0 && model->cluster.most_replicas > 1;
+    result->has_zone_failures = model->failures.parts[SP_PART_ZONE].count > 0;
+    if (placement->caveat)
+        result->placement_caveat = sp_format(&result->arena, "%s", placement->caveat);
+}
+
+void sp_summarize(const sp_totals *totals, const sp_outages *outages, const sp_slo *slos,
+                  sp_result *result)
+{
+    sp_evidence evidence;
+    sp_evidence_gather(&evidence, totals, outages, &result->arena);
+    fill_queries(&evidence, result);
+    fill_availability(&evidence, result);
+    fill_background(&evidence, result);
+    sp_fill_rows(&evidence, result);
+    result->slo_count = totals->model->spec->slo.count;
+    result->slos = SP_NEW(&result->arena, sp_slo_result, result->slo_count);
+    for (size_t i = 0; i < result->slo_count; i++)
+        result->slos[i] = sp_judge_slo(&slos[i], &evidence);
+    sp_arena_free(&evidence.scratch);
+}

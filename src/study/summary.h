@@ -1,0 +1,13 @@
+/* Turns a variant's totals into its result. */
+#ifndef SP_STUDY_SUMMARY_H
+#define SP_STUDY_SUMMARY_H
+
+#include "study/slo.h"
+
+void sp_summarize(const sp_totals *totals, const sp_outages *outages, const sp_slo *slos,
+                  sp_result *result);
+
+/* In rows.c: the shards, tenants, timeline and heat map. */
+void sp_fill_rows(sp_evidence *evidence, sp_result *result);
+
+#endif
