@@ -57,11 +57,9 @@ target_link_libraries(libshardplan PUBLIC PkgConfig::LIBRARIES ${CSV_LIBRARY} Ic
                                           Threads::Threads m)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
-if(cli_sources)
-  add_executable(shardplan ${cli_sources})
-  target_include_directories(shardplan PRIVATE src)
-  target_link_libraries(shardplan PRIVATE libshardplan)
-endif()
+add_executable(shardplan ${cli_sources})
+target_include_directories(shardplan PRIVATE src)
+target_link_libraries(shardplan PRIVATE libshardplan)
 
 if(BUILD_TESTING)
   enable_testing()

@@ -54,10 +54,10 @@ typedef struct sp_field {
     const char *name;
     size_t offset;
     sp_unit unit;
+    unsigned flags;
     double min, max;          /* a max of 0 is no bound, or 100% for a share */
     const char *const *words; /* ends with NULL */
     const struct sp_block *block;
-    unsigned flags;
     const char *fallback; /* the default, as YAML; "{}" gives a block its own defaults */
     /* In place of `fallback`, a default that hangs on the rows above; it may return NULL. */
     const char *(*fallback_for)(const void *spec);

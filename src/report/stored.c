@@ -85,6 +85,7 @@ bool sp_stored_is(const sp_stored_rows *rows, const char *column, const char *te
 
 double sp_stored_number(const sp_stored_rows *rows, const char *column)
 {
+    if (sp_stored_is(rows, column, "inf")) return INFINITY;
     const size_t place = place_of(rows, column);
     double value = NAN;
     if (sp_csv_in_length(rows->in, place) == 0) return NAN;

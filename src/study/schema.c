@@ -8,7 +8,7 @@ static bool has_trace(const void *scenario)
 static const char *tenants_default(const void *scenario)
 {
     const sp_scenario_spec *const spec = scenario;
-    return spec->workload.trace.columns.tenant.present ? NULL : "{}";
+    return sp_trace_names_tenants(&spec->workload.trace) ? NULL : "{}";
 }
 
 static const char *duration_default(const void *scenario)

@@ -165,3 +165,15 @@ bool sp_study_meets_slo(const sp_study *study)
         if (sp_result_judgement(&study->cases[i].result) == SP_PASS) return true;
     return false;
 }
+
+const sp_case *sp_find_case(const sp_study *study, const char *name, sp_error *error)
+{
+    sp_hint hint = {.typed = name};
+    for (const sp_case *at = study->cases; at < study->cases + study->count; at++) {
+        if (!name || sp_equal(at->variant->name, name)) return at;
+        sp_hint_offer(&hint, at->variant->name);
+    }
+    sp_error_set(error, SP_BAD_INPUT, SP_NOWHERE, "there is no variant '%.80s'; %s", name,
+                 sp_hint_text(&hint));
+    return NULL;
+}

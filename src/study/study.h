@@ -47,6 +47,8 @@ typedef struct sp_study {
 /* Finds every fault that the input has. Keeps no pointer into the scenario. NULL on an error. */
 sp_study *sp_study_prepare(const sp_scenario *scenario, sp_error *error);
 void sp_study_free(sp_study *study);
+/* The variant with this name, or the first for NULL. Returns NULL on an error. */
+const sp_case *sp_find_case(const sp_study *study, const char *name, sp_error *error);
 
 typedef struct sp_run_options {
     unsigned threads; /* 0 for one a core */

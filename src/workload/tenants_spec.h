@@ -10,7 +10,7 @@ typedef struct sp_tenant_columns_spec {
 
 typedef enum sp_ids { SP_IDS_SEQUENTIAL } sp_ids;
 typedef enum sp_hottest { SP_HOTTEST_RANDOM, SP_HOTTEST_FIRST, SP_HOTTEST_LAST } sp_hottest;
-typedef enum sp_totals { SP_TOTALS_SKIP, SP_TOTALS_KEEP } sp_totals;
+typedef enum sp_totals_rows { SP_TOTALS_SKIP, SP_TOTALS_KEEP } sp_totals_rows;
 
 typedef struct sp_tenants_spec {
     sp_value self, file, size_unit, totals, count, zipf, ids, hottest;

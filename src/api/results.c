@@ -1,0 +1,80 @@
+/* The public view of a finished study. */
+#include "report/results.h"
+
+#include "report/tables.h"
+
+#include <shardplan/shardplan.h>
+
+const char *sp_version(void)
+{
+    return SP_VERSION;
+}
+
+sp_results *sp_run(const sp_scenario *scenario, unsigned threads, sp_error *error)
+{
+    sp_study *const study = sp_study_prepare(scenario, error);
+    if (study && sp_study_run(study, &(sp_run_options){.threads = threads}, error)) return study;
+    sp_study_free(study);
+    return NULL;
+}
+
+void sp_results_free(sp_results *results)
+{
+    sp_study_free(results);
+}
+
+size_t sp_results_variant_count(const sp_results *results)
+{
+    return results->count;
+}
+
+const char *sp_results_variant_name(const sp_results *results, size_t variant)
+{
+    return variant < results->count ? results->cases[variant].variant->name : NULL;
+}
+
+static const sp_query_result *find_query(const sp_result *result, const char *name, sp_error *error)
+{
+    sp_hint hint = {.typed = name};
+    for (const sp_query_result *query = result->queries;
+         query < result->queries + result->query_count; query++) {
+        if (!name || sp_equal(query->name, name)) return query;
+        sp_hint_offer(&hint, query->name);
+    }
+    sp_error_set(error, SP_BAD_INPUT, SP_NOWHERE, "there is no query '%.80s'; %s", name,
+                 sp_hint_text(&hint));
+    return NULL;
+}
+
+bool sp_results_metric(const sp_results *results, const char *variant, const char *query,
+                       const char *metric, sp_estimate *estimate, sp_error *error)
+{
+    const sp_case *const at = sp_find_case(results, variant, error);
+    const sp_query_result *const of = at ? find_query(&at->result, query, error) : NULL;
+    if (!of) return false;
+    sp_hint hint = {.typed = metric};
+    for (size_t i = 0; i < sp_metric_count; i++) {
+        const sp_figure *const figure = &of->figures[i];
+        if (!figure->applies) continue;
+        if (sp_equal(sp_metrics[i].name, metric)) {
+            *estimate = (sp_estimate){figure->value, figure->low, figure->high, figure->theory,
+                                      figure->note ? sp_note_name(figure->note) : ""};
+            return true;
+        }
+        sp_hint_offer(&hint, sp_metrics[i].name);
+    }
+    return sp_fail(error, SP_NOWHERE, "these results have no metric '%.80s' for query %.80s; %s",
+                   metric, of->name, sp_hint_text(&hint));
+}
+
+bool sp_results_meet_slo(const sp_results *results)
+{
+    return sp_study_meets_slo(results);
+}
+
+bool sp_results_write(const sp_results *results, const char *folder, bool plots, sp_error *error)
+{
+    sp_error warning = {0};
+    if (!sp_write_results(results, folder, plots ? &warning : NULL, error)) return false;
+    return !warning.status || sp_fail_system(error, "%s", warning.message);
+}

@@ -1,0 +1,90 @@
+#include "base/embedded.h"
+#include "cli/command.h"
+#include "scenario/yaml.h"
+
+#include <errno.h>
+#include <string.h>
+
+/* An example is a file scenarios/NAME.yaml. Returns NULL for any other file. */
+static const char *example_name(sp_arena *arena, const sp_embedded *file)
+{
+    static const char folder[] = "scenarios/";
+    if (strncmp(file->name, folder, sizeof folder - 1) != 0) return NULL;
+    const char *const name = file->name + sizeof folder - 1;
+    return strchr(name, '/') ? NULL : sp_copy(arena, name, strcspn(name, "."));
+}
+
+static bool list_examples(const sp_arguments *arguments, sp_error *error)
+{
+    sp_output format = SP_OUTPUT_TABLE;
+    if (!sp_flag_format(arguments, &format, error)) return false;
+    sp_table table = sp_table_with(arguments->arena, "name,description");
+    for (const sp_embedded *file = sp_embedded_files; file->name; file++) {
+        const char *const name = example_name(arguments->arena, file);
+        if (!name) continue;
+        const sp_node *const description = sp_node_get(
+            sp_yaml_parse(arguments->arena, file->text, strlen(file->text), file->name, error),
+            "description");
+        sp_table_text(&table, name);
+        sp_table_text(&table, description ? description->text : NULL);
+    }
+    sp_table_print(stdout, &table, format);
+    return true;
+}
+
+static bool write_new_file(const char *path, const char *text, sp_error *error)
+{
+    FILE *const file = fopen(path, "wx");
+    if (!file && errno == EEXIST)
+        return sp_fail(error, (sp_pos){.file = path},
+                       "this file exists, and is left as it is; name another with --out");
+    if (!file) return sp_fail_system(error, "cannot write %s: %s", path, strerror(errno));
+    const bool written = fputs(text, file) >= 0;
+    if (fclose(file) == 0 && written) return true;
+    const int cause = errno;
+    remove(path);
+    return sp_fail_system(error, "cannot write %s: %s", path, strerror(cause));
+}
+
+static bool write_example(const sp_arguments *arguments, const char *name, const char *text,
+                          sp_error *error)
+{
+    const char *const out = sp_flag_value(arguments, "out");
+    const char *const path = out ? out : sp_format(arguments->arena, "%s.yaml", name);
+    if (sp_equal(path, "-")) {
+        fputs(text, stdout);
+        return true;
+    }
+    if (!write_new_file(path, text, error)) return false;
+    const char *const shown = sp_printable(arguments->arena, path);
+    if (!sp_flag_value(arguments, "quiet"))
+        fprintf(stderr, "Wrote %s. Next: shardplan run %s\n", shown, shown);
+    return true;
+}
+
+static bool init(const sp_arguments *arguments, sp_error *error)
+{
+    if (sp_flag_value(arguments, "list")) return list_examples(arguments, error);
+    sp_hint hint = {.typed = arguments->word_count ? arguments->words[0] : "tasklane"};
+    for (const sp_embedded *file = sp_embedded_files; file->name; file++) {
+        const char *const name = example_name(arguments->arena, file);
+        if (name && sp_same_word(name, hint.typed))
+            return write_example(arguments, name, file->text, error);
+        if (name) sp_hint_offer(&hint, name);
+    }
+    return sp_fail(error, SP_NOWHERE, "there is no example '%.80s'; %s", hint.typed,
+                   sp_hint_text(&hint));
+}
+
+static const sp_flag flags[] = {
+    {"list", NULL, "Names the examples."},
+    {"out", "FILE",
+     "Where to write it, or - for standard output; EXAMPLE.yaml by default. No file is ever "
+     "replaced."},
+    SP_FORMAT_FLAG,
+    {"quiet", NULL, "Prints only errors."},
+    {0},
+};
+
+const sp_command sp_init_command = {
+    "init", "[EXAMPLE]", "Writes a commented scenario to start from.", 0, 1, {flags}, init};

@@ -1,0 +1,27 @@
+/* The flags that change a scenario, and those that steer a run. */
+#ifndef SP_CLI_SCENARIO_FLAGS_H
+#define SP_CLI_SCENARIO_FLAGS_H
+
+#include "cli/command.h"
+#include "study/study.h"
+
+extern const sp_flag sp_scenario_flags[], sp_run_flags[];
+
+/* Lays --set, --seed, --compare and --sweep over a scenario. */
+bool sp_apply_scenario_flags(const sp_arguments *arguments, sp_scenario *scenario, sp_error *error);
+/* The study of the file named by the first word, or NULL. */
+sp_study *sp_study_from_arguments(const sp_arguments *arguments, sp_error *error);
+
+typedef struct sp_run_settings {
+    sp_run_options options;
+    sp_output format;
+    const char *folder; /* NULL for the default */
+    bool plots, quiet, prints;
+    bool progress_drawn;
+} sp_run_settings;
+
+/* The settings must not move afterwards. */
+bool sp_read_run_flags(const sp_arguments *arguments, sp_run_settings *settings, sp_error *error);
+void sp_clear_progress(sp_run_settings *settings);
+
+#endif

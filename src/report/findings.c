@@ -1,0 +1,113 @@
+#include "report/findings.h"
+
+#include <ctype.h>
+#include <math.h>
+
+void sp_add_finding(sp_findings *findings, const sp_case *about, const char *topic,
+                    const char *text)
+{
+    sp_table_text(&findings->table, about ? about->variant->name : NULL);
+    sp_table_text(&findings->table, topic);
+    sp_table_text(&findings->table, text);
+}
+
+sp_group sp_group_where(const sp_findings *findings,
+                        bool (*test)(const sp_case *at, const void *context), const void *context)
+{
+    const sp_study *const study = findings->study;
+    sp_group group = {SP_NEW(findings->arena, const sp_case *, study->count), 0};
+    for (const sp_case *at = study->cases; at < study->cases + study->count; at++)
+        if (test(at, context)) group.cases[group.count++] = at;
+    return group;
+}
+
+const char *sp_group_names(const sp_findings *findings, sp_group group)
+{
+    enum { MOST_NAMED = 5 };
+    const size_t named = group.count <= MOST_NAMED ? group.count : MOST_NAMED - 1;
+    sp_builder names;
+    FILE *const out = sp_builder_open(&names);
+    for (size_t i = 0; i < named; i++)
+        fprintf(out, "%s%s",
+                !i                     ? ""
+                : i + 1 == group.count ? " and "
+                                       : ", ",
+                group.cases[i]->variant->name);
+    if (named < group.count) fprintf(out, " and %zu more", group.count - named);
+    return sp_builder_close(&names, findings->arena);
+}
+
+const char *sp_within(const sp_findings *findings, const sp_case *at, const char *sentence)
+{
+    if (findings->study->count > 1)
+        return sp_format(findings->arena, "In %s, %s", at->variant->name, sentence);
+    return sp_format(findings->arena, "%c%s", toupper((unsigned char)*sentence), sentence + 1);
+}
+
+const sp_figure *sp_headline(const sp_case *at, const char *metric)
+{
+    return sp_figure_of(&at->result, 0, metric);
+}
+
+const char *sp_said(const sp_findings *findings, const sp_result *result, size_t query,
+                    const char *metric)
+{
+    const sp_figure *const figure = sp_figure_of(result, query, metric);
+    const char *const bound = figure->note != SP_NOTE_BOUND  ? ""
+                              : figure->value == figure->low ? "at least "
+                                                             : "at most ";
+    return sp_format(findings->arena, "%s%s", bound,
+                     sp_show_metric(sp_find_metric(metric), figure->value).text);
+}
+
+bool sp_tie_by_construction(const sp_case *a, const sp_case *b)
+{
+    if (!a->result.placed_by_luck || !b->result.placed_by_luck) return false;
+    const sp_node *const trees[] = {a->variant->tree, b->variant->tree};
+    for (size_t side = 0; side < 2; side++) {
+        for (const sp_entry *entry = trees[side]->entries;
+             entry < trees[side]->entries + trees[side]->count; entry++)
+            if (!sp_equal(entry->key, "placement") &&
+                !sp_node_equal(entry->node, sp_node_get(trees[!side], entry->key)))
+                return false;
+    }
+    return true;
+}
+
+typedef struct contest {
+    const char *metric;
+    const sp_case *lowest;
+} contest;
+
+static bool is_ranked(const sp_case *at, const char *metric)
+{
+    const sp_figure *const figure = sp_headline(at, metric);
+    return !isnan(figure->value) && figure->note != SP_NOTE_OVERLOADED;
+}
+
+static bool is_leader(const sp_case *at, const void *context)
+{
+    const contest *const race = context;
+    return is_ranked(at, race->metric) &&
+           (sp_tie_by_construction(race->lowest, at) ||
+            !sp_is_surely_below(sp_headline(race->lowest, race->metric),
+                                sp_headline(at, race->metric)));
+}
+
+sp_ranking sp_rank(const sp_findings *findings, const char *metric)
+{
+    const sp_study *const study = findings->study;
+    sp_ranking ranking = {0};
+    for (const sp_case *at = study->cases; at < study->cases + study->count; at++) {
+        if (!is_ranked(at, metric)) continue;
+        const double value = sp_headline(at, metric)->value;
+        if (!ranking.lowest || value < sp_headline(ranking.lowest, metric)->value)
+            ranking.lowest = at;
+        if (!ranking.highest || value > sp_headline(ranking.highest, metric)->value)
+            ranking.highest = at;
+        ranking.ranked++;
+    }
+    if (ranking.lowest)
+        ranking.leaders = sp_group_where(findings, is_leader, &(contest){metric, ranking.lowest});
+    return ranking;
+}

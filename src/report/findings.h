@@ -1,0 +1,47 @@
+/* What the parts of the verdict share: picking variants, ranking them, and naming them. */
+#ifndef SP_REPORT_FINDINGS_H
+#define SP_REPORT_FINDINGS_H
+
+#include "report/table.h"
+#include "study/study.h"
+
+typedef struct sp_findings {
+    sp_arena *arena;
+    const sp_study *study;
+    sp_table table;
+} sp_findings;
+
+/* `about` is NULL for a finding about several variants. */
+void sp_add_finding(sp_findings *findings, const sp_case *about, const char *topic,
+                    const char *text);
+
+/* Some of a study's variants. */
+typedef struct sp_group {
+    const sp_case **cases;
+    size_t count;
+} sp_group;
+
+sp_group sp_group_where(const sp_findings *findings,
+                        bool (*test)(const sp_case *at, const void *context), const void *context);
+/* "a, b and c", cut short past a few. */
+const char *sp_group_names(const sp_findings *findings, sp_group group);
+/* "In hash, " with several variants and "" with one, then the sentence, starting with a capital. */
+const char *sp_within(const sp_findings *findings, const sp_case *at, const char *sentence);
+
+/* The whole mix's figure. */
+const sp_figure *sp_headline(const sp_case *at, const char *metric);
+/* A figure for a sentence: "31.2 ms", or "at least 99.99%" for a bound. */
+const char *sp_said(const sp_findings *findings, const sp_result *result, size_t query,
+                    const char *metric);
+
+typedef struct sp_ranking {
+    const sp_case *lowest, *highest; /* NULL where no variant has the figure */
+    sp_group leaders;                /* the lowest, and all that it does not surely beat */
+    size_t ranked;
+} sp_ranking;
+
+sp_ranking sp_rank(const sp_findings *findings, const char *metric);
+/* Whether nothing but the luck of the draw sets two variants apart. */
+bool sp_tie_by_construction(const sp_case *a, const sp_case *b);
+
+#endif

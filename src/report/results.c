@@ -1,0 +1,98 @@
+#include "report/results.h"
+
+#include "report/long_tables.h"
+#include "report/plots.h"
+#include "report/tables.h"
+#include "report/verdict.h"
+
+#include <ctype.h>
+
+static void write_scenario(FILE *out, const void *study)
+{
+    fputs(((const sp_study *)study)->scenario_text, out);
+}
+
+static const struct {
+    const char *name;
+    sp_table (*make)(sp_arena *arena, const sp_study *study);
+    void (*write)(FILE *out, const void *study);
+} files[] = {
+    {"summary.csv", .make = sp_summary_table},
+    {"variants.csv", .make = sp_variants_table},
+    {"shards.csv", .write = sp_write_shards},
+    {"tenants.csv", .write = sp_write_tenants},
+    {"latency.csv", .write = sp_write_latency},
+    {"timeline.csv", .write = sp_write_timeline},
+    {"heatmap.csv", .write = sp_write_heatmap},
+    {"availability.csv", .make = sp_availability_table},
+    {"slo.csv", .make = sp_slo_table},
+    {"verdict.csv", .make = sp_verdict_table},
+    {"assumptions.csv", .make = sp_assumptions_table},
+    {"run.csv", .make = sp_run_table},
+    {"scenario.yaml", .write = write_scenario},
+};
+
+const char *sp_default_folder(sp_arena *arena, const char *name)
+{
+    enum { LONGEST = 100 };
+    char *const safe = sp_copy(arena, name, strnlen(name, LONGEST));
+    sp_make_printable(safe);
+    for (char *at = safe; *at; at++) {
+        const unsigned char byte = (unsigned char)*at;
+        if (byte < 0x80 && !isalnum(byte) && !(at > safe && strchr("-.", byte)))
+            *at = byte == ' ' && at > safe ? '-' : '_';
+    }
+    return sp_format(arena, "results/%s", *safe ? safe : "scenario");
+}
+
+static sp_folder_request request_for(sp_arena *arena, const sp_study *study, const char *path)
+{
+    const char **const names = SP_NEW(arena, const char *, SP_COUNT(files) + 1);
+    const char **const inputs = SP_NEW(arena, const char *, study->input_count + 1);
+    for (size_t i = 0; i < SP_COUNT(files); i++) names[i] = files[i].name;
+    for (size_t i = 0; i < study->input_count; i++) inputs[i] = study->inputs[i].path;
+    return (sp_folder_request){path, names, inputs};
+}
+
+bool sp_check_results_folder(const sp_study *study, const char *path, sp_error *error)
+{
+    sp_arena arena = {0};
+    const sp_folder_request request = request_for(&arena, study, path);
+    const bool writable = sp_folder_check(&request, error);
+    sp_arena_free(&arena);
+    return writable;
+}
+
+static void write_table(FILE *out, const void *table)
+{
+    sp_table_print(out, table, SP_OUTPUT_CSV);
+}
+
+static bool add_files(sp_folder *folder, const sp_study *study, sp_error *error)
+{
+    bool added = true;
+    for (size_t i = 0; added && i < SP_COUNT(files); i++) {
+        sp_arena arena = {0};
+        const sp_table table = files[i].make ? files[i].make(&arena, study) : (sp_table){0};
+        added = files[i].make ? sp_folder_add(folder, files[i].name, write_table, &table, error)
+                              : sp_folder_add(folder, files[i].name, files[i].write, study, error);
+        sp_arena_free(&arena);
+    }
+    return added;
+}
+
+bool sp_write_results(const sp_study *study, const char *path, sp_error *warning, sp_error *error)
+{
+    sp_arena arena = {0};
+    const sp_folder_request request = request_for(&arena, study, path);
+    sp_folder *const folder = sp_folder_begin(&request, error);
+    bool written = folder && add_files(folder, study, error);
+    if (written) {
+        if (warning && sp_draw_plots(folder, warning)) warning->status = SP_OK;
+        written = sp_folder_commit(folder, error);
+    } else if (folder) {
+        sp_folder_discard(folder);
+    }
+    sp_arena_free(&arena);
+    return written;
+}

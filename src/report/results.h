@@ -1,0 +1,15 @@
+/* A study's results folder. */
+#ifndef SP_REPORT_RESULTS_H
+#define SP_REPORT_RESULTS_H
+
+#include "study/study.h"
+
+/* "results/NAME", where nothing in the name can lead to another folder. */
+const char *sp_default_folder(sp_arena *arena, const char *name);
+
+/* Changes nothing; for before the run. */
+bool sp_check_results_folder(const sp_study *study, const char *path, sp_error *error);
+/* With a `warning` it draws the plots too, and if it cannot, says why there and goes on. */
+bool sp_write_results(const sp_study *study, const char *path, sp_error *warning, sp_error *error);
+
+#endif

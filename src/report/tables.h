@@ -1,0 +1,22 @@
+/* The result tables that are small enough to hold whole, for the files and for standard output. */
+#ifndef SP_REPORT_TABLES_H
+#define SP_REPORT_TABLES_H
+
+#include "report/table.h"
+#include "study/study.h"
+
+enum { SP_FORMAT_VERSION = 1 };
+
+sp_table sp_summary_table(sp_arena *arena, const sp_study *study);
+sp_table sp_variants_table(sp_arena *arena, const sp_study *study);
+sp_table sp_slo_table(sp_arena *arena, const sp_study *study);
+sp_table sp_availability_table(sp_arena *arena, const sp_study *study);
+sp_table sp_assumptions_table(sp_arena *arena, const sp_study *study);
+sp_table sp_run_table(sp_arena *arena, const sp_study *study);
+
+const char *sp_note_name(sp_note note);
+const char *sp_judgement_name(sp_judgement judgement);
+/* A default as the reader should see it: `auto` with what it came to. */
+const char *sp_assumed_value(sp_arena *arena, const sp_case *at, const sp_binding_note *assumption);
+
+#endif

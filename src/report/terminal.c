@@ -1,0 +1,236 @@
+#include "report/terminal.h"
+
+#include "report/layout.h"
+#include "report/tables.h"
+#include "report/verdict.h"
+
+#include <math.h>
+
+enum { MOST_VARIANTS_SHOWN = 200, MOST_QUERIES_SHOWN = 8, MOST_SIDE_BY_SIDE = 8 };
+
+typedef struct row {
+    const char *label, *metric;
+    bool brief;    /* shown even with many variants */
+    bool by_query; /* followed by a row for each query */
+    bool if_above_zero;
+} row;
+
+static const row rows[] = {
+    {"p50", "p50", .brief = true},
+    {"p99", "p99", .brief = true, .by_query = true},
+    {"p99.9", "p99.9", .brief = false},
+    {"errors", "error_rate", .brief = true, .if_above_zero = true},
+    {"hot shard", "hot_shard", .brief = false},
+    {"its share of calls", "hot_share", .brief = false},
+    {"imbalance", "imbalance", .brief = true},
+    {"busiest machine", "utilization", .brief = true},
+    {"availability", "availability", .brief = true, .by_query = true},
+    {"blast radius", "blast_radius", .brief = false},
+};
+
+typedef struct comparison {
+    sp_arena *arena;
+    const sp_study *study;
+    size_t shown;
+    sp_table table;
+    bool notes[SP_NOTE_BOUND + 1];
+} comparison;
+
+static const sp_figure *figure_by_name(const sp_result *result, const char *query,
+                                       const char *metric)
+{
+    for (size_t q = 0; q < result->query_count; q++)
+        if (sp_equal(result->queries[q].name, query)) return sp_figure_of(result, q, metric);
+    return NULL;
+}
+
+static const char *cell_text(comparison *view, const sp_metric *metric, const sp_figure *figure)
+{
+    if (!figure || isnan(figure->value)) return "-";
+    const sp_shown value = sp_show_metric(metric, figure->value);
+    view->notes[figure->note] = true;
+    if (figure->note == SP_NOTE_BOUND)
+        return sp_format(view->arena, "%s %s", figure->value == figure->low ? ">" : "<",
+                         value.text);
+    if (figure->note)
+        return sp_format(view->arena, "%s %s", value.text,
+                         figure->note == SP_NOTE_OVERLOADED ? "!" : "?");
+    const double margin =
+        fmax(figure->high - figure->value, figure->value - figure->low) / figure->value;
+    if (!(metric->flags & SP_LATENCY) || !isfinite(margin) || margin < 0.005)
+        return sp_format(view->arena, "%s", value.text);
+    return sp_format(view->arena, "%s ±%.0f%%", value.text, 100 * margin);
+}
+
+static void add_row(comparison *view, const row *of, const char *query, const char *label)
+{
+    bool wanted = false;
+    for (size_t i = 0; i < view->shown; i++) {
+        const sp_figure *const figure =
+            figure_by_name(&view->study->cases[i].result, query, of->metric);
+        wanted |= figure && (of->if_above_zero ? figure->value > 0 : !isnan(figure->value));
+    }
+    if (!wanted) return;
+    sp_table_text(&view->table, label);
+    for (size_t i = 0; i < view->shown; i++)
+        sp_table_text(&view->table,
+                      cell_text(view, sp_find_metric(of->metric),
+                                figure_by_name(&view->study->cases[i].result, query, of->metric)));
+}
+
+static void add_slo_row(comparison *view)
+{
+    bool wanted = false;
+    for (size_t i = 0; i < view->shown; i++) wanted |= view->study->cases[i].result.slo_count > 0;
+    if (!wanted) return;
+    sp_table_text(&view->table, "SLO");
+    for (size_t i = 0; i < view->shown; i++) {
+        const sp_result *const result = &view->study->cases[i].result;
+        sp_table_text(&view->table,
+                      result->slo_count ? sp_judgement_name(sp_result_judgement(result)) : "-");
+    }
+}
+
+/* A column for each variant, or if `brief` a row for each. */
+static comparison compare(sp_arena *arena, const sp_study *study, bool brief)
+{
+    comparison view = {arena,
+                       study,
+                       study->count < MOST_VARIANTS_SHOWN ? study->count : MOST_VARIANTS_SHOWN,
+                       {.arena = arena},
+                       {0}};
+    const sp_result *const first = &study->cases->result;
+    sp_table_text(&view.table, "variant");
+    for (size_t i = 0; i < view.shown; i++)
+        sp_table_text(&view.table, study->cases[i].variant->name);
+    sp_table_end_header(&view.table);
+    for (const row *of = rows; of < rows + SP_COUNT(rows); of++) {
+        if (of->brief || !brief) add_row(&view, of, "all", of->label);
+        for (size_t q = 1; of->by_query && !brief && first->query_count > 2 &&
+                           q < first->query_count && q <= MOST_QUERIES_SHOWN;
+             q++)
+            add_row(&view, of, first->queries[q].name,
+                    sp_format(arena, "  of %s", first->queries[q].name));
+    }
+    add_slo_row(&view);
+    if (brief) view.table = sp_table_turned(&view.table);
+    return view;
+}
+
+static const char *legend(const comparison *view)
+{
+    return sp_format(
+        view->arena, "± is the 95%% interval.%s%s%s%s",
+        view->notes[SP_NOTE_OVERLOADED] ? " ! is overloaded: the figure grows with duration." : "",
+        view->notes[SP_NOTE_FEW_SAMPLES] ? " ? has too few samples." : "",
+        view->notes[SP_NOTE_BOUND] ? " > is a bound, from few outages." : "",
+        view->shown < view->study->count ? " The other variants are in variants.csv." : "");
+}
+
+/* Each default once, in order of first use. An automatic value that varies is left as `auto`. */
+static const char *assumptions(sp_arena *arena, const sp_study *study)
+{
+    typedef struct assumed {
+        const sp_binding_note *note;
+        const char *value;
+        struct assumed *next;
+    } assumed;
+    assumed *all = NULL;
+    for (const sp_case *at = study->cases;
+         at < study->cases + study->count && at < study->cases + MOST_VARIANTS_SHOWN; at++) {
+        for (const sp_binding_note *note = at->assumptions; note; note = note->next) {
+            const char *const value = sp_assumed_value(arena, at, note);
+            assumed **place = &all;
+            while (*place && !(sp_equal((*place)->note->path, note->path) &&
+                               sp_equal((*place)->note->value, note->value)))
+                place = &(*place)->next;
+            if (!*place) *(*place = SP_NEW(arena, assumed, 1)) = (assumed){note, value, NULL};
+            if (!sp_equal((*place)->value, value)) (*place)->value = note->value;
+        }
+    }
+    sp_builder text;
+    FILE *const out = sp_builder_open(&text);
+    for (; all; all = all->next)
+        fprintf(out, "%s=%s%s", all->note->path, all->value, all->next ? ", " : "");
+    return sp_builder_close(&text, arena);
+}
+
+static void print_paragraph(const sp_screen *screen, sp_output format, const char *lead,
+                            const char *text)
+{
+    if (format == SP_OUTPUT_TABLE) {
+        sp_print_wrapped(screen, lead, text);
+        return;
+    }
+    sp_arena scratch = {0};
+    fputs(lead, screen->out);
+    sp_print_markdown_text(screen->out, sp_printable(&scratch, text));
+    putc('\n', screen->out);
+    sp_arena_free(&scratch);
+}
+
+static void print_heading(const sp_screen *screen, sp_output format, const char *text)
+{
+    if (format == SP_OUTPUT_TABLE) {
+        sp_print_heading(screen, text);
+        return;
+    }
+    print_paragraph(screen, format, "### ", text);
+    putc('\n', screen->out);
+}
+
+static void print_for_reader(FILE *out, sp_arena *arena, const sp_study *study, sp_output format)
+{
+    const sp_screen screen = sp_screen_of(out);
+    const sp_table verdict = sp_verdict_table(arena, study);
+    print_heading(&screen, format, sp_format(arena, "Verdict on %s", study->name));
+    for (size_t at = 2 * verdict.columns - 1; at < verdict.count; at += verdict.columns)
+        print_paragraph(&screen, format, "- ", verdict.cells[at].text);
+    comparison view = compare(arena, study, study->count > MOST_SIDE_BY_SIDE);
+    if (format == SP_OUTPUT_TABLE && study->count > 2 && study->count <= MOST_SIDE_BY_SIDE &&
+        sp_table_width(&view.table) > screen.width)
+        view = compare(arena, study, true);
+    putc('\n', out);
+    sp_table_print(out, &view.table, format);
+    putc('\n', out);
+    print_paragraph(&screen, format, "", legend(&view));
+    const char *const assumed = assumptions(arena, study);
+    if (!*assumed) return;
+    putc('\n', out);
+    print_heading(&screen, format, "Assumptions");
+    print_paragraph(&screen, format, "", assumed);
+}
+
+static void print_json(FILE *out, sp_arena *arena, const sp_study *study)
+{
+    static const struct {
+        const char *key;
+        sp_table (*make)(sp_arena *arena, const sp_study *study);
+    } parts[] = {{"verdict", sp_verdict_table},
+                 {"slo", sp_slo_table},
+                 {"summary", sp_summary_table},
+                 {"assumptions", sp_assumptions_table}};
+    fputs("{\"name\": ", out);
+    sp_print_json_text(out, study->name);
+    putc('\n', out);
+    for (size_t i = 0; i < SP_COUNT(parts); i++) {
+        const sp_table table = parts[i].make(arena, study);
+        fprintf(out, ", \"%s\": ", parts[i].key);
+        sp_table_print(out, &table, SP_OUTPUT_JSON);
+    }
+    fputs("}\n", out);
+}
+
+void sp_print_study(FILE *out, const sp_study *study, sp_output format)
+{
+    sp_arena arena = {0};
+    if (format == SP_OUTPUT_CSV) {
+        const sp_table summary = sp_summary_table(&arena, study);
+        sp_table_print(out, &summary, format);
+    } else if (format == SP_OUTPUT_JSON) {
+        print_json(out, &arena, study);
+    } else {
+        print_for_reader(out, &arena, study, format);
+    }
+    sp_arena_free(&arena);
+}

@@ -1,0 +1,327 @@
+#include "report/verdict.h"
+
+#include "report/findings.h"
+
+#include <math.h>
+
+enum { MOST_TOLD = 4 }; /* variants that get a sentence each on one topic */
+
+#define SAY(...) sp_format(findings->arena, __VA_ARGS__)
+#define SAID(at, metric) sp_said(findings, &(at)->result, 0, metric)
+
+static bool is_overloaded(const sp_case *at, const void *unused)
+{
+    (void)unused;
+    return sp_headline(at, "overloaded")->value > 0;
+}
+
+static const char *subject(const sp_findings *findings, const sp_case *at)
+{
+    return findings->study->count > 1 ? at->variant->name : "The cluster";
+}
+
+static void tell_overload(sp_findings *findings)
+{
+    const sp_group group = sp_group_where(findings, is_overloaded, NULL);
+    for (size_t i = 0; i < group.count && i < MOST_TOLD; i++) {
+        const sp_case *const at = group.cases[i];
+        const bool throughout = sp_headline(at, "utilization")->value > 0.995;
+        const char *const cause =
+            throughout ? SAY("a machine of shard %s is offered %s of what it can serve. Its queue "
+                             "never settles, so the latency figures grow with duration",
+                             SAID(at, "busiest_shard"), SAID(at, "utilization"))
+                       : "for part of the run a machine is offered more than it can serve, so the "
+                         "latency figures hang on how long that lasts";
+        sp_add_finding(findings, at, "overload",
+                       SAY("%s is overloaded on %s of %zu shards: %s.%s", subject(findings, at),
+                           SAID(at, "overloaded"), at->result.shard_count, cause,
+                           at->result.saturated ? " So much was waiting that later requests were "
+                                                  "dropped, and the latencies are lower bounds."
+                                                : ""));
+    }
+    if (group.count > MOST_TOLD)
+        sp_add_finding(findings, NULL, "overload",
+                       SAY("Also overloaded: %s.",
+                           sp_group_names(findings, (sp_group){group.cases + MOST_TOLD,
+                                                               group.count - MOST_TOLD})));
+}
+
+static bool meets_slo(const sp_case *at, const void *wanted)
+{
+    return at->result.slo_count &&
+           (sp_result_judgement(&at->result) == SP_PASS) == *(const bool *)wanted;
+}
+
+static const char *slo_miss(const sp_findings *findings, const sp_slo_result *slo)
+{
+    const sp_metric *const metric = &slo->line->metric;
+    const sp_figure *const figure = &slo->figure;
+    const char *const verb = slo->judgement == SP_FAIL ? "misses" : "is not shown to meet";
+    if (!isfinite(figure->value) || figure->note == SP_NOTE_OVERLOADED)
+        return SAY("%s %s: %s", verb, slo->line->text,
+                   slo->reason ? slo->reason : sp_show_metric(metric, figure->value).text);
+    const char *const interval =
+        isnan(figure->low)
+            ? ""
+            : SAY(" (95%% interval %s to %s)", sp_show_metric(metric, figure->low).text,
+                  sp_show_metric(metric, figure->high).text);
+    return SAY("%s %s, at %s%s%s%s", verb, slo->line->text,
+               sp_show_metric(metric, figure->value).text, interval, slo->reason ? ": " : "",
+               slo->reason ? slo->reason : "");
+}
+
+static void tell_slo(sp_findings *findings)
+{
+    const sp_group passing = sp_group_where(findings, meets_slo, &(bool){true});
+    const sp_group others = sp_group_where(findings, meets_slo, &(bool){false});
+    if (passing.count) {
+        const char *const who = passing.count == 1 ? subject(findings, passing.cases[0])
+                                                   : sp_group_names(findings, passing);
+        sp_add_finding(findings, NULL, "slo",
+                       SAY("%s meet%s the SLO.", who, passing.count == 1 ? "s" : ""));
+    } else if (others.count > 1) {
+        sp_add_finding(findings, NULL, "slo", "No variant is shown to meet the SLO.");
+    }
+    for (size_t i = 0; i < others.count && i < MOST_TOLD; i++) {
+        const sp_result *const result = &others.cases[i]->result;
+        for (const sp_slo_result *slo = result->slos; slo < result->slos + result->slo_count; slo++)
+            if (slo->judgement != SP_PASS)
+                sp_add_finding(
+                    findings, others.cases[i], "slo",
+                    SAY("%s %s.", subject(findings, others.cases[i]), slo_miss(findings, slo)));
+    }
+    if (others.count > MOST_TOLD)
+        sp_add_finding(findings, NULL, "slo",
+                       SAY("Also short of the SLO: %s.",
+                           sp_group_names(findings, (sp_group){others.cases + MOST_TOLD,
+                                                               others.count - MOST_TOLD})));
+}
+
+/* `quality` completes "x has ...", as in "the lowest p99". */
+static void tell_ranking(sp_findings *findings, const char *topic, const char *metric,
+                         const char *quality)
+{
+    const sp_ranking ranking = sp_rank(findings, metric);
+    if (!ranking.lowest || !ranking.highest || ranking.ranked < 2) return;
+    const char *const low = SAID(ranking.lowest, metric);
+    const char *const high = SAID(ranking.highest, metric);
+    const char *const leaders = sp_group_names(findings, ranking.leaders);
+    const char *text = NULL;
+    if (ranking.leaders.count == ranking.ranked) {
+        text = SAY(
+            "No variant is shown to have %s: %s lie between %s and %s, which chance can explain.",
+            quality, leaders, low, high);
+        if (sp_equal(low, high)) return;
+    } else if (ranking.leaders.count == 1) {
+        text = SAY("%s has %s, %s against %s in %s.", leaders, quality, low, high,
+                   ranking.highest->variant->name);
+    } else {
+        text = SAY("%s tie for %s, about %s against %s in %s.", leaders, quality, low, high,
+                   ranking.highest->variant->name);
+    }
+    sp_add_finding(findings, ranking.leaders.count == 1 ? ranking.lowest : NULL, topic, text);
+}
+
+static void tell_latency(sp_findings *findings)
+{
+    const sp_case *const only = findings->study->cases;
+    tell_ranking(findings, "latency", "p99", "the lowest p99");
+    if (findings->study->count > 1 || is_overloaded(only, NULL)) return;
+    sp_add_finding(findings, only, "latency",
+                   isnan(sp_headline(only, "p50")->value)
+                       ? "No request was answered in measured time."
+                       : SAY("Half the requests are answered within %s, and 99%% within %s.",
+                             SAID(only, "p50"), SAID(only, "p99")));
+}
+
+static void tell_load(sp_findings *findings)
+{
+    const sp_ranking ranking = sp_rank(findings, "imbalance");
+    const sp_case *const at = ranking.highest;
+    if (!at) return;
+    const sp_result *const result = &at->result;
+    const sp_tenant_row *const largest = result->tenants;
+    const char *const busiest =
+        sp_headline(at, "utilization")->applies
+            ? SAY(" The busiest machine runs at %s.", SAID(at, "utilization"))
+            : "";
+    if (result->shard_count > 1) {
+        sp_add_finding(
+            findings, at, "load",
+            sp_within(
+                findings, at,
+                SAY("the hottest shard is %s, with %s of the calls, %s times an even share.%s",
+                    SAID(at, "hot_shard"), SAID(at, "hot_share"), SAID(at, "imbalance"), busiest)));
+    } else if (*busiest) {
+        sp_add_finding(findings, at, "load", busiest + 1);
+    }
+    tell_ranking(findings, "load", "utilization", "the most headroom on its busiest machine");
+    if (largest->share * (double)result->shard_count > 1.1 &&
+        sp_headline(at, "imbalance")->value > 1.1) {
+        sp_add_finding(findings, NULL, "load",
+                       SAY("Tenant %s alone sends %s of the requests, more than one shard's even "
+                           "share of %s, so no mapping that keeps it on one shard can be even.",
+                           largest->name, sp_show(largest->share, SP_UNIT_SHARE).text,
+                           sp_show(1 / (double)result->shard_count, SP_UNIT_SHARE).text));
+    }
+}
+
+/* The query with the highest figure, or 0 if none has one. */
+static size_t query_with_most(const sp_result *result, const char *metric)
+{
+    size_t most = 0;
+    for (size_t q = 1; q < result->query_count; q++) {
+        const double value = sp_figure_of(result, q, metric)->value;
+        if (!isnan(value) && (!most || value > sp_figure_of(result, most, metric)->value)) most = q;
+    }
+    return most;
+}
+
+static void tell_fanout(sp_findings *findings)
+{
+    const sp_case *const at = sp_rank(findings, "p99").lowest;
+    const size_t query = at ? query_with_most(&at->result, "fanout") : 0;
+    if (!query) return;
+    const sp_result *const result = &at->result;
+    const sp_figure *const slow = sp_figure_of(result, query, "slow_share");
+    if (sp_figure_of(result, query, "fanout")->value < 1.5 || isnan(slow->value) ||
+        isnan(slow->theory) || slow->note)
+        return;
+    const char *gap = "";
+    if (slow->theory > slow->high && slow->theory > 1.03 * slow->value)
+        gap =
+            " It is less here because slow calls come together, when many shards are busy at once.";
+    if (slow->theory < slow->low && slow->theory < 0.97 * slow->value)
+        gap = " It is more here because the slow calls gather on a few shards, or the request does "
+              "more than make them.";
+    sp_add_finding(
+        findings, at, "fanout",
+        sp_within(findings, at,
+                  SAY("query %s asks %s shards, so %s of its requests are slower than the p99 of a "
+                      "single call; 1 − 0.99^N gives %s.%s",
+                      result->queries[query].name, sp_said(findings, result, query, "fanout"),
+                      sp_said(findings, result, query, "slow_share"),
+                      sp_show(slow->theory, SP_UNIT_SHARE).text, gap)));
+}
+
+static const char *availability_gap(const sp_result *result, const sp_figure *downtime)
+{
+    if (downtime->theory >= 0.97 * downtime->low && downtime->theory <= 1.03 * downtime->high)
+        return "";
+    if (result->has_failover && result->has_zone_failures)
+        return ", but it ignores failover, and that a zone's machines fail together";
+    if (result->has_failover) return ", but it ignores the time that a failover takes";
+    return result->has_zone_failures ? ", but it ignores that a zone's machines fail together" : "";
+}
+
+static void tell_availability(sp_findings *findings)
+{
+    const sp_case *const at = sp_rank(findings, "downtime").highest;
+    const size_t query = at ? query_with_most(&at->result, "downtime") : 0;
+    if (!query) return;
+    const sp_result *const result = &at->result;
+    const sp_figure *const downtime = sp_figure_of(result, query, "downtime");
+    const char *const whose = result->query_count > 2 ? SAY("the least available query is %s, at",
+                                                            result->queries[query].name)
+                                                      : "availability is";
+    sp_add_finding(
+        findings, at, "availability",
+        sp_within(
+            findings, at,
+            SAY("%s %s, which is %s of downtime a year. The textbook product gives %s%s.%s", whose,
+                sp_said(findings, result, query, "availability"),
+                sp_said(findings, result, query, "downtime"),
+                sp_show(sp_figure_of(result, query, "availability")->theory, SP_UNIT_SHARE).text,
+                availability_gap(result, downtime),
+                downtime->note == SP_NOTE_BOUND
+                    ? " Fewer than 10 outages were seen, so this is only a bound."
+                    : "")));
+    tell_ranking(findings, "availability", "downtime", "the least downtime a year");
+}
+
+static void tell_blast_radius(sp_findings *findings)
+{
+    const sp_ranking ranking = sp_rank(findings, "blast_radius");
+    if (!ranking.lowest || !ranking.highest ||
+        sp_headline(ranking.highest, "blast_radius")->value <
+            1.5 * sp_headline(ranking.lowest, "blast_radius")->value + 1e-12)
+        return;
+    sp_add_finding(findings, ranking.lowest, "blast_radius",
+                   SAY("A tenant that takes down its own shards leaves %s of the others with none "
+                       "in %s, against %s in %s.",
+                       SAID(ranking.lowest, "blast_radius"), ranking.lowest->variant->name,
+                       SAID(ranking.highest, "blast_radius"), ranking.highest->variant->name));
+}
+
+static bool ties_with(const sp_case *at, const void *other)
+{
+    return sp_tie_by_construction(at, other);
+}
+
+static bool has_caveat(const sp_case *at, const void *caveat)
+{
+    return at->result.placement_caveat && sp_equal(at->result.placement_caveat, caveat);
+}
+
+static bool is_unsettled(const sp_case *at, const void *unused)
+{
+    (void)unused;
+    return at->result.settling_time > at->result.warmup + at->result.duration / 2;
+}
+
+static bool has_few_samples(const sp_case *at, const void *unused)
+{
+    (void)unused;
+    return sp_headline(at, "p99")->note == SP_NOTE_FEW_SAMPLES;
+}
+
+static void tell_caveats(sp_findings *findings)
+{
+    const sp_study *const study = findings->study;
+    bool told_tie = false;
+    for (const sp_case *at = study->cases;
+         at < study->cases + study->count && at < study->cases + 100; at++) {
+        const char *const caveat = at->result.placement_caveat;
+        const sp_group same = caveat ? sp_group_where(findings, has_caveat, caveat) : (sp_group){0};
+        if (same.count && same.cases[0] == at)
+            sp_add_finding(findings, at, "caveat",
+                           study->count > 1 ? SAY("%s: %s", sp_group_names(findings, same), caveat)
+                                            : caveat);
+        const sp_group tied = told_tie ? (sp_group){0} : sp_group_where(findings, ties_with, at);
+        if (tied.count < 2) continue;
+        told_tie = true;
+        sp_add_finding(findings, NULL, "caveat",
+                       SAY("%s tie by construction: each puts a key on a shard that is as good as "
+                           "random, so any gap between them is the luck of one draw.",
+                           sp_group_names(findings, tied)));
+    }
+    const sp_group unsettled = sp_group_where(findings, is_unsettled, NULL);
+    if (unsettled.count) {
+        sp_add_finding(
+            findings, NULL, "caveat",
+            sp_within(findings, unsettled.cases[0],
+                      SAY("the busiest queue takes about %s to settle, which is long for this run, "
+                          "so latency may be understated. Lengthen duration and warmup.",
+                          sp_show(unsettled.cases[0]->result.settling_time, SP_UNIT_TIME).text)));
+    }
+    const sp_group few = sp_group_where(findings, has_few_samples, NULL);
+    if (few.count)
+        sp_add_finding(findings, NULL, "caveat",
+                       sp_within(findings, few.cases[0],
+                                 "too few requests lie above p99 to trust it. Lengthen duration, "
+                                 "or add replications."));
+}
+
+sp_table sp_verdict_table(sp_arena *arena, const sp_study *study)
+{
+    sp_findings findings = {arena, study, sp_table_with(arena, "variant,topic,text")};
+    tell_overload(&findings);
+    tell_slo(&findings);
+    tell_latency(&findings);
+    tell_load(&findings);
+    tell_fanout(&findings);
+    tell_availability(&findings);
+    tell_blast_radius(&findings);
+    tell_caveats(&findings);
+    return findings.table;
+}
