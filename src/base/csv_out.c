@@ -36,15 +36,34 @@ void sp_csv_text(sp_csv_out *out, const char *text)
     sp_arena_free(&scratch);
 }
 
+/* digits / 10^decimals, without trailing zeros. printf would take a tenth of a whole run. */
+static void write_decimal(FILE *file, unsigned long long digits, int decimals)
+{
+    char text[32];
+    char *start = text + sizeof text;
+    for (; decimals && digits % 10 == 0; decimals--) digits /= 10;
+    for (; digits || decimals >= 0; digits /= 10) {
+        *--start = (char)('0' + digits % 10);
+        if (--decimals == 0) *--start = '.';
+    }
+    for (; start < text + sizeof text; start++) putc_unlocked(*start, file);
+}
+
 void sp_csv_number(sp_csv_out *out, double value)
 {
     start_cell(out);
     if (isnan(value)) return;
-    if (fabs(value) < 1e15 && value == (double)(long long)value) {
-        fprintf(out->file, "%lld", (long long)value);
-    } else {
+    const double size = fabs(value);
+    const bool whole = size < 1e15 && size == (double)(long long)size;
+    if (!whole && (size < 1e-4 || size >= 1e10)) {
         fprintf(out->file, "%.10g", value);
+        return;
     }
+    int decimals = 0;
+    double scale = 1;
+    for (; !whole && size * scale < 1e9; decimals++) scale *= 10;
+    if (value < 0) putc_unlocked('-', out->file);
+    write_decimal(out->file, (unsigned long long)llrint(size * scale), decimals);
 }
 
 void sp_csv_end_row(sp_csv_out *out)

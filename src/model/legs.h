@@ -75,17 +75,22 @@ SP_INLINE uint32_t sp_find_shards(sp_leg_finder *finder, const sp_step *step, ui
     return count;
 }
 
+/* The leg to a key's shards, where any one of them will do. */
+SP_INLINE sp_leg sp_owner_leg(const sp_placement *placement, bool write, uint32_t rank)
+{
+    const uint32_t width = placement->width;
+    return (sp_leg){&placement->shards[(size_t)rank * width], width,
+                    write && width > 1 && placement->consistency == SP_CONSISTENCY_EVENTUAL};
+}
+
 SP_INLINE uint32_t sp_find_owner(const sp_placement *placement, bool write, uint32_t rank,
                                  sp_leg *legs)
 {
-    const uint32_t width = placement->width;
-    const uint32_t *const members = &placement->shards[(size_t)rank * width];
-    legs[0] = (sp_leg){members, width, false};
-    if (width == 1 || !write) return 1;
-    legs[0].copied = placement->consistency == SP_CONSISTENCY_EVENTUAL;
-    if (placement->consistency != SP_CONSISTENCY_STRONG) return 1;
-    for (uint32_t i = 0; i < width; i++) legs[i] = (sp_leg){&members[i], 1, false};
-    return width;
+    const sp_leg leg = sp_owner_leg(placement, write, rank);
+    legs[0] = leg;
+    if (!write || placement->consistency != SP_CONSISTENCY_STRONG) return 1;
+    for (uint32_t i = 0; i < leg.count; i++) legs[i] = (sp_leg){&leg.shards[i], 1, false};
+    return leg.count;
 }
 
 uint32_t sp_find_owners(sp_leg_finder *finder, const sp_model *model, const sp_step *step,

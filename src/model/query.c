@@ -36,6 +36,8 @@ static bool compile_query(sp_model *model, const uint32_t *every_shard, sp_query
             spec->read_from.present ? (sp_read_from)spec->read_from.word : model->cluster.read_from,
     };
     if (!aim(model, spec, &step, error)) return false;
+    step.one_leg = step.target == SP_TO_OWNERS && step.count == 1 &&
+                   !(step.write && model->placement.consistency == SP_CONSISTENCY_STRONG);
     if (spec->service.self.present) {
         sp_distribution *const service = SP_NEW(&model->arena, sp_distribution, 1);
         *service = sp_distribution_build(&model->arena, &spec->service);

@@ -20,6 +20,7 @@ typedef struct sp_step {
     uint64_t label; /* sets its draws apart from other steps', and is the same in every variant */
     double chance;  /* that it is taken */
     bool write, split;
+    bool one_leg; /* always, and to the owner of the request's key */
     sp_read_from read_from;
     const sp_distribution *service; /* NULL for the shard's own */
     /* By arithmetic or by sampling, each time it is taken: */

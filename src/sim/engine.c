@@ -28,11 +28,14 @@ static void schedule_tick(sp_engine *engine, uint32_t interval)
 static void start_interval(sp_engine *engine, uint32_t interval)
 {
     const sp_model *const model = engine->model;
+    for (uint32_t m = 0; m < model->cluster.machines; m++) {
+        engine->work[m] = engine->machines[m].work;
+        engine->machines[m].work = 0;
+    }
     if (interval) engine->sink->work(engine->sink->context, interval - 1, engine->work);
-    memset(engine->work, 0, model->cluster.machines * sizeof *engine->work);
     engine->past_measured_time = interval == model->intervals;
     engine->first_cell = engine->past_measured_time
-                             ? SP_NONE
+                             ? SP_UNMEASURED
                              : interval * model->batches / model->intervals * model->query_count;
     if (!engine->past_measured_time) schedule_tick(engine, interval + 1);
 }
@@ -61,9 +64,20 @@ static void build_machines(sp_engine *engine)
         double *const free_at = SP_NEW(&engine->arena, double, slots * shard->pool->replicas);
         for (size_t i = 0; i < slots * shard->pool->replicas; i++) free_at[i] = -INFINITY;
         for (uint32_t r = 0; r < shard->pool->replicas; r++)
-            engine->machines[shard->first + r] =
-                (sp_machine){.free_at = free_at + r * slots, .workers = workers};
+            engine->machines[shard->first + r] = (sp_machine){.free_at = free_at + r * slots,
+                                                              .service = &shard->pool->service,
+                                                              .slowdown = shard->pool->slowdown,
+                                                              .workers = workers};
     }
+}
+
+static unsigned traits_of(const sp_model *model)
+{
+    unsigned traits =
+        model->cluster.most_replicas > 1 || model->placement.width > 1 ? SP_HAS_COPIES : 0;
+    for (uint32_t q = 0; q < model->query_count; q++)
+        if (model->queries[q].step_count > 1) traits |= SP_HAS_STEPS;
+    return traits;
 }
 
 static sp_engine *engine_new(const sp_model *model, const sp_sink *sink)
@@ -76,7 +90,9 @@ static sp_engine *engine_new(const sp_model *model, const sp_sink *sink)
     engine->times = SP_NEW(&engine->arena, double, model->cluster.most_replicas);
     engine->requests.size = sizeof(sp_request);
     engine->copies.size = sizeof(sp_copy);
-    engine->first_cell = SP_NONE;
+    engine->first_cell = SP_UNMEASURED;
+    engine->network = model->cluster.network.mean > 0 ? &model->cluster.network : NULL;
+    engine->traits = traits_of(model);
     build_machines(engine);
     schedule_tick(engine, 0);
     return engine;

@@ -21,6 +21,9 @@ typedef struct sp_machine {
     /* When each worker comes free: in order if they are few, else as a heap. With unlimited
      * workers, one that is always free. */
     double *free_at;
+    const sp_distribution *service;
+    double slowdown;
+    double work; /* offered in this interval */
     uint32_t workers;
     sp_times ends; /* of its calls, where a choice of machine needs their count */
 } sp_machine;
@@ -46,6 +49,10 @@ SP_INLINE void sp_machine_hold(sp_machine *machine, double until)
     enum { FEW = 16 };
     double *const free_at = machine->free_at;
     const uint32_t workers = machine->workers;
+    if (workers == 1) {
+        *free_at = until;
+        return;
+    }
     if (SP_RARELY(workers - 1 >= FEW)) {
         if (workers != SP_UNLIMITED) sp_times_replace_first(free_at, workers, until);
         return;

@@ -6,24 +6,27 @@
 enum { ORDER_BITS = 20 };
 
 /* Writes that a request does not wait for, to the rest of a key's shards. */
-static void copy_to_members(sp_engine *engine, const sp_leg *leg, sp_visit visit, double now)
+static void copy_to_members(sp_engine *engine, sp_leg leg, sp_visit visit, double now)
 {
     const uint32_t awaited = visit.shard;
     const uint64_t stream = visit.stream;
-    for (uint32_t i = 0; i < leg->count; i++) {
-        visit.shard = leg->shards[i];
+    for (uint32_t i = 0; i < leg.count; i++) {
+        visit.shard = leg.shards[i];
         visit.stream = sp_member_stream(stream, i);
         if (visit.shard != awaited) sp_write(engine, visit, SP_NONE, now);
     }
 }
 
 SP_INLINE void send_leg(sp_engine *engine, sp_request *request, const sp_leg *leg, sp_visit *visit,
-                        double now)
+                        double now, unsigned traits)
 {
-    visit->shard = leg->count == 1 ? leg->shards[0]
-                                   : sp_choose_shard(engine, visit->step, leg, visit->stream, now);
-    if (!visit->step->write) {
-        request->step_end = sp_later(request->step_end, sp_read(engine, visit, now));
+    const bool has_copies = traits & SP_HAS_COPIES;
+    visit->shard = has_copies && leg->count > 1
+                       ? sp_choose_shard(engine, visit->step, *leg, visit->stream, now)
+                       : leg->shards[0];
+    /* On a lone machine, a write is one call like any other. */
+    if (!has_copies || !visit->step->write) {
+        request->step_end = sp_later(request->step_end, sp_read(engine, visit, now, traits));
         return;
     }
     const bool waits = sp_write_waits(engine->model, visit->shard);
@@ -32,45 +35,54 @@ SP_INLINE void send_leg(sp_engine *engine, sp_request *request, const sp_leg *le
         sp_later(request->step_end,
                  sp_write(engine, *visit, waits ? sp_request_id(engine, request) : SP_NONE, now));
     if (leg->copied) {
-        copy_to_members(engine, leg, *visit, now);
+        copy_to_members(engine, *leg, *visit, now);
         request->shards += leg->count - 1;
     }
 }
 
-SP_INLINE void take_step(sp_engine *engine, sp_request *request, const sp_step *step, double now)
+SP_INLINE void take_step(sp_engine *engine, sp_request *request, const sp_step *step, double now,
+                         unsigned traits)
 {
     const uint64_t stream = sp_step_stream(step, request->stream);
+    sp_visit visit = {step, stream, request->number << ORDER_BITS, 1, 0, request->cell};
     request->step_end = now;
-    if (SP_RARELY(step->target == SP_TO_DIRECTORY)) {
+    if (traits & SP_HAS_STEPS && step->target == SP_TO_DIRECTORY) {
         if (sp_step_is_taken(step, stream))
             request->step_end += sp_sample(step->service, sp_draw(stream, SP_DRAW_SERVICE));
         return;
     }
+    if (step->one_leg) {
+        const sp_leg leg = sp_owner_leg(&engine->model->placement, step->write, request->tenant);
+        request->shards++;
+        send_leg(engine, request, &leg, &visit, now, traits);
+        return;
+    }
     const uint32_t count =
         sp_find_legs(&engine->finder, engine->model, step, request->tenant, stream);
-    const double scale = step->split ? 1.0 / count : 1;
+    const sp_leg *const legs = engine->finder.legs;
+    if (step->split) visit.scale = 1.0 / count;
     request->shards += count;
-    for (uint32_t i = 0; i < count; i++) {
-        sp_visit visit = {
-            step,         sp_leg_stream(stream, i), (request->number << ORDER_BITS) + i, scale, 0,
-            request->cell};
-        send_leg(engine, request, &engine->finder.legs[i], &visit, now);
+    for (const sp_leg *leg = legs; leg < legs + count; leg++) {
+        send_leg(engine, request, leg, &visit, now, traits);
+        visit.stream = sp_leg_stream(visit.stream, 1);
+        visit.order++;
     }
 }
 
 /* Takes steps from `request->step` on, where the one before ends at `request->step_end`. */
-SP_INLINE void go_on(sp_engine *engine, sp_request *request, double now)
+SP_INLINE void go_on(sp_engine *engine, sp_request *request, double now, unsigned traits)
 {
     const sp_query *const query = &engine->model->queries[request->query];
-    while (!request->waiting && request->step < query->step_count) {
-        if (SP_RARELY(request->step_end > now)) {
+    const uint32_t steps = traits & SP_HAS_STEPS ? query->step_count : 1;
+    while (!request->waiting && request->step < steps) {
+        if (request->step && request->step_end > now) {
             sp_agenda_add(&engine->agenda,
                           (sp_event){request->step_end, request->number << ORDER_BITS,
                                      SP_EVENT_STEP, sp_request_id(engine, request)});
             *(sp_request *)sp_record(&engine->requests, request->id) = *request;
             return;
         }
-        take_step(engine, request, &query->steps[request->step++], now);
+        take_step(engine, request, &query->steps[request->step++], now, traits);
     }
     if (request->waiting) {
         *(sp_request *)sp_record(&engine->requests, request->id) = *request;
@@ -79,14 +91,14 @@ SP_INLINE void go_on(sp_engine *engine, sp_request *request, double now)
     sp_log_answer(engine, request, request->step_end, SP_ANSWERED);
     if (request->id != SP_NONE) {
         sp_record_give(&engine->requests, request->id);
-        engine->measured_open -= request->cell != SP_NONE;
+        engine->measured_open -= request->cell < SP_UNMEASURED;
     }
 }
 
 void sp_resume_request(sp_engine *engine, uint32_t id, double now)
 {
     sp_request request = *(sp_request *)sp_record(&engine->requests, id);
-    go_on(engine, &request, now);
+    go_on(engine, &request, now, SP_HAS_ALL);
 }
 
 void sp_leg_answered(sp_engine *engine, uint32_t id, double answer, double now)
@@ -112,7 +124,8 @@ static void drop(sp_engine *engine, sp_request request)
                                     sp_step_service(step, shard->pool)->mean *
                                     sp_step_scale(step, shard->pool);
                 for (uint32_t r = 0; r < shard->pool->replicas; r++)
-                    engine->work[shard->first + r] += work * sp_replica_share(step, shard->pool, r);
+                    engine->machines[shard->first + r].work +=
+                        work * sp_replica_share(step, shard->pool, r);
             }
         }
     }
@@ -128,26 +141,48 @@ static bool is_saturated(sp_engine *engine, double now)
     return records + engine->ends_held >= SP_MOST_PENDING;
 }
 
+SP_INLINE sp_request arrive(sp_engine *engine, const sp_arrivals *block, uint64_t first_number,
+                            size_t i)
+{
+    const double now = block->time[i];
+    if (SP_RARELY(engine->agenda.next <= now)) sp_advance(engine, now);
+    return (sp_request){
+        .arrival = now,
+        .stream = block->stream[i],
+        .number = first_number + i,
+        .tenant = block->tenant[i],
+        .query = block->query[i],
+        .cell = engine->first_cell + block->query[i],
+        .id = SP_NONE,
+    };
+}
+
+SP_INLINE void start_all(sp_engine *engine, const sp_arrivals *block, uint64_t first_number,
+                         unsigned traits)
+{
+    const size_t count = block->count;
+    for (size_t i = 0; i < count; i++) {
+        sp_request request = arrive(engine, block, first_number, i);
+        go_on(engine, &request, request.arrival, traits);
+    }
+}
+
+#define COMPILED_FOR(name, traits)                                                          \
+    static __attribute__((noinline)) void name(sp_engine *engine, const sp_arrivals *block, \
+                                               uint64_t first_number)                       \
+    {                                                                                       \
+        start_all(engine, block, first_number, traits);                                     \
+    }
+
+COMPILED_FOR(start_plain, 0)
+COMPILED_FOR(start_any, SP_HAS_ALL)
+
 void sp_start_requests(sp_engine *engine, const sp_arrivals *block, uint64_t first_number)
 {
-    const bool saturated = is_saturated(engine, block->time[0]);
-    for (uint32_t i = 0; i < block->count; i++) {
-        const double now = block->time[i];
-        if (engine->agenda.next <= now) sp_advance(engine, now);
-        sp_request request = {
-            .arrival = now,
-            .step_end = now,
-            .stream = block->stream[i],
-            .number = first_number + i,
-            .tenant = block->tenant[i],
-            .query = block->query[i],
-            .cell = engine->first_cell == SP_NONE ? SP_NONE : engine->first_cell + block->query[i],
-            .id = SP_NONE,
-        };
-        if (SP_RARELY(saturated)) {
-            drop(engine, request);
-        } else {
-            go_on(engine, &request, now);
-        }
+    if (is_saturated(engine, block->time[0])) {
+        for (size_t i = 0; i < block->count; i++)
+            drop(engine, arrive(engine, block, first_number, i));
+    } else {
+        (engine->traits ? start_any : start_plain)(engine, block, first_number);
     }
 }

@@ -6,7 +6,7 @@
 #include "sim/engine.h"
 #include "sim/machine.h"
 
-enum { SP_LOG_LENGTH = 512 };
+enum { SP_LOG_LENGTH = 512, SP_UNMEASURED = 1 << 30 };
 #define SP_NONE UINT32_MAX
 /* In place of a time that is not known yet. */
 #define SP_PENDING (-__builtin_inf())
@@ -17,13 +17,21 @@ typedef enum sp_event_kind {
     SP_EVENT_COPY, /* a write leaves its primary for the followers */
 } sp_event_kind;
 
+/* What a model may use. The request path is written once and compiled for a few sets of these, so
+ * that a model does not pay, on every call, to test for what it lacks. */
+enum sp_traits {
+    SP_HAS_COPIES = 1 << 0, /* a shard has several replicas, or a key several shards */
+    SP_HAS_STEPS = 1 << 1,  /* a query has several steps */
+    SP_HAS_ALL = (1 << 2) - 1,
+};
+
 /* A request lives on the stack, and gets a record only if an event will need it. */
 typedef struct sp_request {
     double arrival;
     double step_end; /* the latest of the step's answers that are known */
     uint64_t stream, number;
     uint32_t tenant, query;
-    uint32_t cell; /* or SP_NONE if it is not measured */
+    uint32_t cell; /* SP_UNMEASURED or more if it is not measured */
     uint32_t step, shards;
     uint32_t waiting; /* legs whose answer is not known */
     uint32_t id;      /* of its record, or SP_NONE */
@@ -49,7 +57,8 @@ typedef struct sp_engine {
     const sp_sink *sink;
     sp_arena arena;
     sp_machine *machines;
-    double *work; /* offered to each machine in this interval */
+    const sp_distribution *network; /* NULL if it takes no time */
+    double *work;                   /* room for each machine's */
     sp_leg_finder finder;
     uint32_t *candidates; /* room for a shard's replicas */
     double *times;        /* and for their answers */
@@ -58,8 +67,9 @@ typedef struct sp_engine {
     sp_records requests, copies;
     size_t ends_held;     /* in all machines' heaps */
     size_t measured_open; /* records of measured requests and of their copies */
-    uint32_t first_cell;  /* of the batch under way, or SP_NONE outside measured time */
+    uint32_t first_cell;  /* of the batch under way, or SP_UNMEASURED */
     bool past_measured_time;
+    unsigned traits;
 
     size_t call_count, answer_count;
     sp_call calls[SP_LOG_LENGTH];
@@ -71,7 +81,7 @@ void sp_flush_answers(sp_engine *engine);
 
 SP_INLINE void sp_log_call(sp_engine *engine, const sp_visit *visit, double latency, uint32_t kind)
 {
-    if (SP_RARELY(visit->cell == SP_NONE)) return;
+    if (SP_RARELY(visit->cell >= SP_UNMEASURED)) return;
     engine->calls[engine->call_count++] =
         (sp_call){(float)latency, visit->shard, visit->cell, kind};
     if (SP_RARELY(engine->call_count == SP_LOG_LENGTH)) sp_flush_calls(engine);
@@ -97,7 +107,7 @@ SP_INLINE uint32_t sp_request_id(sp_engine *engine, sp_request *request)
 {
     if (request->id == SP_NONE) {
         request->id = sp_record_take(&engine->requests);
-        engine->measured_open += request->cell != SP_NONE;
+        engine->measured_open += request->cell < SP_UNMEASURED;
     }
     return request->id;
 }

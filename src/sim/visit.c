@@ -41,15 +41,15 @@ static double member_load(void *context, uint32_t member)
     return load / replicas;
 }
 
-uint32_t sp_choose_shard(sp_engine *engine, const sp_step *step, const sp_leg *leg, uint64_t stream,
+uint32_t sp_choose_shard(sp_engine *engine, const sp_step *step, sp_leg leg, uint64_t stream,
                          double now)
 {
     const sp_model *const model = engine->model;
-    members among = {engine, leg->shards,
+    members among = {engine, leg.shards,
                      step->write ? !model->cluster.leaderless : step->read_from == SP_READ_PRIMARY,
                      now};
-    return leg->shards[sp_choose(sp_leg_choice(model, leg), leg->count,
-                                 sp_draw(stream, SP_DRAW_MEMBER), member_load, &among)];
+    return leg.shards[sp_choose(sp_leg_choice(model, &leg), leg.count,
+                                sp_draw(stream, SP_DRAW_MEMBER), member_load, &among)];
 }
 
 double sp_read_quorum(sp_engine *engine, sp_visit visit, double now)
@@ -64,7 +64,8 @@ double sp_read_quorum(sp_engine *engine, sp_visit visit, double now)
     for (uint32_t n = 0; n < shard->pool->read_quorum; n++) {
         const uint32_t pick = sp_choose(rule, count, sp_call_draw(visit.stream, n, SP_DRAW_REPLICA),
                                         sp_replica_load, &replicas);
-        answer = sp_later(answer, sp_send_call(engine, &visit, shard, candidates[pick], n, now));
+        answer = sp_later(answer, sp_send_call(engine, &visit, shard->first + candidates[pick], n,
+                                               now, SP_HAS_ALL));
         candidates[pick] = candidates[--count];
         if (rule == SP_READ_PRIMARY) rule = SP_READ_RANDOM;
     }
@@ -84,16 +85,17 @@ double sp_write(sp_engine *engine, sp_visit visit, uint32_t request, double now)
     const sp_pool *const pool = shard->pool;
     if (cluster->leaderless) {
         for (uint32_t r = 0; r < pool->replicas; r++)
-            engine->times[r] = sp_send_call(engine, &visit, shard, r, r, now);
+            engine->times[r] = sp_send_call(engine, &visit, shard->first + r, r, now, SP_HAS_ALL);
         return nth_earliest(engine->times, pool->replicas, pool->write_quorum);
     }
-    const double end = sp_admit(engine, shard->first, sp_service_time(&visit, pool, 0), now);
-    const double network = sp_network_time(engine, &visit, 0);
+    const double end =
+        sp_admit(engine, &visit, &engine->machines[shard->first], 0, now, SP_HAS_ALL);
+    const double network = sp_add_network(engine, &visit, 0, 0);
     sp_log_call(engine, &visit, end + network - now, SP_ANSWERED);
     if (pool->replicas > 1) {
         const uint32_t id = sp_record_take(&engine->copies);
         *(sp_copy *)sp_record(&engine->copies, id) = (sp_copy){visit, network, request};
-        engine->measured_open += visit.cell != SP_NONE;
+        engine->measured_open += visit.cell < SP_UNMEASURED;
         sp_agenda_add(&engine->agenda, (sp_event){end, visit.order, SP_EVENT_COPY, id});
     }
     return request == SP_NONE ? end + network : SP_PENDING;
@@ -103,14 +105,14 @@ void sp_copy_to_followers(sp_engine *engine, uint32_t id, double now)
 {
     const sp_copy copy = *(sp_copy *)sp_record(&engine->copies, id);
     sp_record_give(&engine->copies, id);
-    engine->measured_open -= copy.visit.cell != SP_NONE;
+    engine->measured_open -= copy.visit.cell < SP_UNMEASURED;
     const sp_shard *const shard = &engine->model->cluster.shard[copy.visit.shard];
     const sp_pool *const pool = shard->pool;
     for (uint32_t r = 1; r < pool->replicas; r++) {
         const double end =
-            sp_admit(engine, shard->first + r, sp_service_time(&copy.visit, pool, r), now);
+            sp_admit(engine, &copy.visit, &engine->machines[shard->first + r], r, now, SP_HAS_ALL);
         sp_log_call(engine, &copy.visit, end - now, SP_FOLLOWER_COPY);
-        engine->times[r - 1] = end + sp_network_time(engine, &copy.visit, r);
+        engine->times[r - 1] = sp_add_network(engine, &copy.visit, r, end);
     }
     if (copy.request == SP_NONE) return;
     sp_leg_answered(engine, copy.request,
