@@ -32,7 +32,9 @@ typedef struct sp_command {
     bool (*run)(const sp_arguments *arguments, sp_error *error);
 } sp_command;
 
-extern const sp_command sp_run_command, sp_check_command, sp_init_command;
+extern const sp_command sp_run_command, sp_check_command, sp_init_command, sp_reference_command;
+/* In the order of the help; NULL past the last. */
+const sp_command *sp_command_at(size_t index);
 
 /* `words` starts at the command's name. Every command also takes --help. */
 bool sp_parse_arguments(const sp_command *command, int count, char **words, sp_arguments *arguments,

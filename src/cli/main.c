@@ -11,7 +11,13 @@ static const sp_command *const commands[] = {
     &sp_run_command,
     &sp_check_command,
     &sp_init_command,
+    &sp_reference_command,
 };
+
+const sp_command *sp_command_at(size_t index)
+{
+    return index < SP_COUNT(commands) ? commands[index] : NULL;
+}
 
 static void print_help(FILE *out)
 {
