@@ -123,13 +123,31 @@ static const char *scale_amount(const char *name, sp_unit unit, double *value)
     return scale > 0 ? NULL : "has an unknown unit";
 }
 
+/* Cuts one of the endings off the name. */
+static bool cut_ending(char *name, const char *const *endings)
+{
+    const size_t length = strlen(name);
+    for (; *endings; endings++) {
+        if (strlen(*endings) > length) continue;
+        char *const end = name + length - strlen(*endings);
+        if (!sp_same_word(end, *endings)) continue;
+        *end = '\0';
+        return true;
+    }
+    return false;
+}
+
 static const char *scale_rate(char *name, double *value)
 {
+    static const char *const a_second[] = {"rps", "qps", "tps", NULL};
+    static const char *const things[] = {"req", "reqs", "requests", "queries", "ops", NULL};
     char *const slash = strchr(name, '/');
-    if (!slash) return *name ? "has an unknown unit" : "has no unit";
-    *slash = '\0';
-    const double period = sp_unit_scale(slash + 1, SP_UNIT_TIME);
+    if (!slash && !cut_ending(name, a_second))
+        return sp_unit_scale(name, SP_UNIT_NUMBER) > 0 ? "has no unit" : "has an unknown unit";
+    const double period = slash ? sp_unit_scale(slash + 1, SP_UNIT_TIME) : SP_SECOND;
     if (period == 0) return "has an unknown unit of time";
+    if (slash) *slash = '\0';
+    cut_ending(name, things);
     const char *const problem = scale_amount(name, SP_UNIT_NUMBER, value);
     *value = *value * SP_SECOND / period;
     return problem;

@@ -18,6 +18,9 @@ static bool list_examples(const sp_arguments *arguments, sp_error *error)
 {
     sp_output format = SP_OUTPUT_TABLE;
     if (!sp_flag_format(arguments, &format, error)) return false;
+    if (arguments->word_count || sp_flag_value(arguments, "out"))
+        return sp_fail(error, SP_NOWHERE,
+                       "--list only prints the names; leave it out to write an example");
     sp_table table = sp_table_with(arguments->arena, "name,description");
     for (const sp_embedded *file = sp_embedded_files; file->name; file++) {
         const char *const name = example_name(arguments->arena, file);
@@ -65,6 +68,8 @@ static bool write_example(const sp_arguments *arguments, const char *name, const
 static bool init(const sp_arguments *arguments, sp_error *error)
 {
     if (sp_flag_value(arguments, "list")) return list_examples(arguments, error);
+    if (sp_flag_value(arguments, "format"))
+        return sp_fail(error, SP_NOWHERE, "--format goes with --list; an example is always YAML");
     sp_hint hint = {.typed = arguments->word_count ? arguments->words[0] : "tasklane"};
     for (const sp_embedded *file = sp_embedded_files; file->name; file++) {
         const char *const name = example_name(arguments->arena, file);

@@ -46,7 +46,8 @@ static const sp_command *find_command(const char *name, sp_error *error)
         sp_hint_offer(&hint, commands[i]->name);
     }
     sp_error_set(error, SP_BAD_INPUT, SP_NOWHERE, "there is no command '%.80s'; %s", name,
-                 sp_hint_text(&hint));
+                 strchr(name, '.') ? "to simulate a file, write shardplan run FILE"
+                                   : sp_hint_text(&hint));
     return NULL;
 }
 

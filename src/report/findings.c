@@ -107,7 +107,14 @@ sp_ranking sp_rank(const sp_findings *findings, const char *metric)
             ranking.highest = at;
         ranking.ranked++;
     }
-    if (ranking.lowest)
-        ranking.leaders = sp_group_where(findings, is_leader, &(contest){metric, ranking.lowest});
+    if (!ranking.lowest) return ranking;
+    const contest race = {metric, ranking.lowest};
+    ranking.leaders = sp_group_where(findings, is_leader, &race);
+    for (const sp_case *at = study->cases; at < study->cases + study->count; at++) {
+        if (!is_ranked(at, metric) || is_leader(at, &race)) continue;
+        if (!ranking.beaten ||
+            sp_headline(at, metric)->value > sp_headline(ranking.beaten, metric)->value)
+            ranking.beaten = at;
+    }
     return ranking;
 }

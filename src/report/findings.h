@@ -37,6 +37,7 @@ const char *sp_said(const sp_findings *findings, const sp_result *result, size_t
 typedef struct sp_ranking {
     const sp_case *lowest, *highest; /* NULL where no variant has the figure */
     sp_group leaders;                /* the lowest, and all that it does not surely beat */
+    const sp_case *beaten;           /* the highest that is not a leader, or NULL */
     size_t ranked;
 } sp_ranking;
 

@@ -48,13 +48,14 @@ static const char *cell_text(comparison *view, const sp_metric *metric, const sp
 {
     if (!figure || isnan(figure->value)) return "-";
     const sp_shown value = sp_show_metric(metric, figure->value);
-    view->notes[figure->note] = true;
-    if (figure->note == SP_NOTE_BOUND)
+    /* Shown bare, a figure whose interval has no upper end would pass for a precise one. */
+    const sp_note note = !figure->note && isinf(figure->high) ? SP_NOTE_FEW_SAMPLES : figure->note;
+    view->notes[note] = true;
+    if (note == SP_NOTE_BOUND)
         return sp_format(view->arena, "%s %s", figure->value == figure->low ? ">" : "<",
                          value.text);
-    if (figure->note)
-        return sp_format(view->arena, "%s %s", value.text,
-                         figure->note == SP_NOTE_OVERLOADED ? "!" : "?");
+    if (note)
+        return sp_format(view->arena, "%s %s", value.text, note == SP_NOTE_OVERLOADED ? "!" : "?");
     const double margin =
         fmax(figure->high - figure->value, figure->value - figure->low) / figure->value;
     if (!(metric->flags & SP_LATENCY) || !isfinite(margin) || margin < 0.005)

@@ -104,41 +104,47 @@ static void tell_ranking(sp_findings *findings, const char *topic, const char *m
     const sp_ranking ranking = sp_rank(findings, metric);
     if (!ranking.lowest || !ranking.highest || ranking.ranked < 2) return;
     const char *const low = SAID(ranking.lowest, metric);
-    const char *const high = SAID(ranking.highest, metric);
+    const char *const high = SAID(ranking.beaten ? ranking.beaten : ranking.highest, metric);
     const char *const leaders = sp_group_names(findings, ranking.leaders);
     const char *text = NULL;
-    if (ranking.leaders.count == ranking.ranked) {
+    if (sp_equal(low, high)) return;
+    if (!ranking.beaten) {
         text = SAY(
             "No variant is shown to have %s: %s lie between %s and %s, which chance can explain.",
             quality, leaders, low, high);
-        if (sp_equal(low, high)) return;
     } else if (ranking.leaders.count == 1) {
         text = SAY("%s has %s, %s against %s in %s.", leaders, quality, low, high,
-                   ranking.highest->variant->name);
+                   ranking.beaten->variant->name);
     } else {
-        text = SAY("%s tie for %s, about %s against %s in %s.", leaders, quality, low, high,
-                   ranking.highest->variant->name);
+        text = SAY("%s tie for %s, from %s, against %s in %s.", leaders, quality, low, high,
+                   ranking.beaten->variant->name);
     }
     sp_add_finding(findings, ranking.leaders.count == 1 ? ranking.lowest : NULL, topic, text);
 }
 
 static void tell_latency(sp_findings *findings)
 {
-    const sp_case *const only = findings->study->cases;
+    const sp_ranking ranking = sp_rank(findings, "p99");
+    const sp_case *const first = findings->study->cases;
     tell_ranking(findings, "latency", "p99", "the lowest p99");
-    if (findings->study->count > 1 || is_overloaded(only, NULL)) return;
-    sp_add_finding(findings, only, "latency",
-                   isnan(sp_headline(only, "p50")->value)
-                       ? "No request was answered in measured time."
-                       : SAY("Half the requests are answered within %s, and 99%% within %s.",
-                             SAID(only, "p50"), SAID(only, "p99")));
+    if (ranking.ranked == 1) {
+        sp_add_finding(
+            findings, ranking.lowest, "latency",
+            sp_within(findings, ranking.lowest,
+                      SAY("half the requests are answered within %s, and 99%% within %s.",
+                          SAID(ranking.lowest, "p50"), SAID(ranking.lowest, "p99"))));
+    } else if (!ranking.ranked && isnan(sp_headline(first, "p50")->value)) {
+        sp_add_finding(findings, first, "latency",
+                       sp_within(findings, first, "no request was answered in measured time."));
+    }
 }
 
+/* Tells of the variant nearest to its limit, or without queues of the least even one. */
 static void tell_load(sp_findings *findings)
 {
-    const sp_ranking ranking = sp_rank(findings, "imbalance");
-    const sp_case *const at = ranking.highest;
-    if (!at) return;
+    const sp_case *at = sp_rank(findings, "utilization").highest;
+    if (!at) at = sp_rank(findings, "imbalance").highest;
+    if (!at || isnan(sp_headline(at, "imbalance")->value)) return;
     const sp_result *const result = &at->result;
     const sp_tenant_row *const largest = result->tenants;
     const char *const busiest =
@@ -153,16 +159,20 @@ static void tell_load(sp_findings *findings)
                 SAY("the hottest shard is %s, with %s of the calls, %s times an even share.%s",
                     SAID(at, "hot_shard"), SAID(at, "hot_share"), SAID(at, "imbalance"), busiest)));
     } else if (*busiest) {
-        sp_add_finding(findings, at, "load", busiest + 1);
+        sp_add_finding(findings, at, "load",
+                       sp_within(findings, at,
+                                 SAY("the busiest machine runs at %s.", SAID(at, "utilization"))));
     }
-    tell_ranking(findings, "load", "utilization", "the most headroom on its busiest machine");
-    if (largest->share * (double)result->shard_count > 1.1 &&
+    tell_ranking(findings, "load", "utilization", "the lightest load on its busiest machine");
+    if (result->tenant_count && largest->share * (double)result->shard_count > 1.1 &&
         sp_headline(at, "imbalance")->value > 1.1) {
-        sp_add_finding(findings, NULL, "load",
-                       SAY("Tenant %s alone sends %s of the requests, more than one shard's even "
-                           "share of %s, so no mapping that keeps it on one shard can be even.",
-                           largest->name, sp_show(largest->share, SP_UNIT_SHARE).text,
-                           sp_show(1 / (double)result->shard_count, SP_UNIT_SHARE).text));
+        sp_add_finding(
+            findings, at, "load",
+            sp_within(findings, at,
+                      SAY("tenant %s alone sends %s of the requests, more than one shard's even "
+                          "share of %s, so no mapping that keeps it on one shard can be even.",
+                          largest->name, sp_show(largest->share, SP_UNIT_SHARE).text,
+                          sp_show(1 / (double)result->shard_count, SP_UNIT_SHARE).text)));
     }
 }
 
@@ -224,19 +234,21 @@ static void tell_availability(sp_findings *findings)
     const char *const whose = result->query_count > 2 ? SAY("the least available query is %s, at",
                                                             result->queries[query].name)
                                                       : "availability is";
-    sp_add_finding(
-        findings, at, "availability",
-        sp_within(
-            findings, at,
-            SAY("%s %s, which is %s of downtime a year. The textbook product gives %s%s.%s", whose,
-                sp_said(findings, result, query, "availability"),
-                sp_said(findings, result, query, "downtime"),
-                sp_show(sp_figure_of(result, query, "availability")->theory, SP_UNIT_SHARE).text,
-                availability_gap(result, downtime),
-                downtime->note == SP_NOTE_BOUND
-                    ? " Fewer than 10 outages were seen, so this is only a bound."
-                    : "")));
-    tell_ranking(findings, "availability", "downtime", "the least downtime a year");
+    const double product = sp_figure_of(result, query, "availability")->theory;
+    const char *const textbook = isnan(product) ? ""
+                                                : SAY(" The textbook product gives %s%s.",
+                                                      sp_show(product, SP_UNIT_SHARE).text,
+                                                      availability_gap(result, downtime));
+    sp_add_finding(findings, at, "availability",
+                   sp_within(findings, at,
+                             SAY("%s %s, which is %s of downtime a year.%s%s", whose,
+                                 sp_said(findings, result, query, "availability"),
+                                 sp_said(findings, result, query, "downtime"), textbook,
+                                 downtime->note == SP_NOTE_BOUND
+                                     ? " Fewer than 10 outages were seen, so this is only a bound."
+                                     : "")));
+    tell_ranking(findings, "availability", "downtime",
+                 "the least downtime a year over all requests");
 }
 
 static void tell_blast_radius(sp_findings *findings)
@@ -272,7 +284,8 @@ static bool is_unsettled(const sp_case *at, const void *unused)
 static bool has_few_samples(const sp_case *at, const void *unused)
 {
     (void)unused;
-    return sp_headline(at, "p99")->note == SP_NOTE_FEW_SAMPLES;
+    const sp_figure *const p99 = sp_headline(at, "p99");
+    return p99->note == SP_NOTE_FEW_SAMPLES && !isnan(p99->value);
 }
 
 static void tell_caveats(sp_findings *findings)

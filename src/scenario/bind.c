@@ -34,20 +34,25 @@ static void add_note(sp_arena *arena, sp_binding_note **notes, const char *path,
     **notes = (sp_binding_note){path, value, NULL};
 }
 
-static void add_default(site *at, const char *key, const sp_node *node)
+/* A default that is a map, such as the query mix, gains the defaults used inside it. */
+static sp_node *defaults_at(site *at)
 {
     sp_arena *const arena = at->binding->arena;
-    if (!at->defaults) {
-        at->defaults = sp_node_new(arena, SP_NODE_MAP, SP_NOWHERE);
-        if (at->parent) add_default(at->parent, at->key, at->defaults);
-    }
-    sp_node_append(arena, at->defaults, (sp_entry){.key = key, .node = node});
+    if (at->defaults) return at->defaults;
+    sp_node *const above = at->parent ? defaults_at(at->parent) : NULL;
+    const sp_node *const whole = sp_node_get(above, at->key);
+    const bool extends = whole && whole->kind == SP_NODE_MAP;
+    at->defaults =
+        extends ? sp_node_copy(arena, whole) : sp_node_new(arena, SP_NODE_MAP, SP_NOWHERE);
+    if (above && (extends || !whole))
+        sp_node_put(arena, above, (sp_entry){.key = at->key, .node = at->defaults});
+    return at->defaults;
 }
 
 static void use_default(site *at, const sp_node *node, bool assumed)
 {
     sp_binding *const binding = at->binding;
-    add_default(at->parent, at->key, node);
+    sp_node_put(binding->arena, defaults_at(at->parent), (sp_entry){.key = at->key, .node = node});
     if (assumed)
         add_note(binding->arena, &binding->assumptions, at->path,
                  sp_yaml_line(binding->arena, node));
@@ -108,6 +113,15 @@ static void offer_fields(sp_hint *hint, const sp_block *block)
         sp_hint_offer(hint, field->name);
 }
 
+/* The block just below this one that takes the key, or NULL. */
+static const char *home_of(const sp_block *block, const char *key)
+{
+    for (const sp_field *field = block->fields; field && field->name; field++)
+        if (!(field->flags & (SP_LIST | SP_NAMED)) && sp_block_field(field->block, key))
+            return field->name;
+    return NULL;
+}
+
 static bool refuse_key(site *at, const sp_block *block, const sp_block *option,
                        const sp_entry *entry)
 {
@@ -123,7 +137,11 @@ static bool refuse_key(site *at, const sp_block *block, const sp_block *option,
     offer_fields(&hint, block);
     offer_fields(&hint, option);
     const char *advice = sp_hint_text(&hint);
+    const char *const home = home_of(block, entry->key);
+    if (home) advice = sp_format(at->binding->arena, "it belongs under %s", home);
     if (strchr(entry->key, ':')) advice = "put a space after the colon";
+    if (!at->parent && strchr(entry->key, '.'))
+        advice = "a dotted path works only in compare, sweep and --set, so nest the keys here";
     if (strspn(entry->key, "0123456789") && entry->node->kind == SP_NODE_NULL)
         advice = "a comma ends a value here, so write numbers without one";
     return sp_fail(at->error, entry->key_pos, "unknown key '%.80s' in %s; %s", entry->key, at->path,

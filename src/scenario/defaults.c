@@ -1,7 +1,9 @@
 /* Writes the defaults that the variants used back into their scenario. */
 #include "scenario/variants.h"
 
-#include <stdlib.h>
+#include "base/text.h"
+
+#include <string.h>
 
 /* The entries of `a` that `b` has too, or else those that it lacks. NULL if there are none. */
 static const sp_node *sift(sp_arena *arena, const sp_node *a, const sp_node *b, bool shared)
@@ -24,25 +26,46 @@ static const sp_node *common(sp_arena *arena, const sp_node *const *trees, size_
     return shared;
 }
 
+/* Removes from `map` what a key or a dotted path names, and returns it, or NULL. */
+static const sp_node *take(sp_arena *arena, sp_node *map, const char *path)
+{
+    for (size_t i = 0; i < map->count; i++) {
+        sp_entry entry = map->entries[i];
+        const size_t length = strlen(entry.key);
+        if (strncmp(path, entry.key, length) != 0) continue;
+        const sp_node *taken = NULL;
+        sp_node *rest = NULL;
+        if (!path[length]) {
+            taken = entry.node;
+        } else if (path[length] == '.' && entry.node->kind == SP_NODE_MAP) {
+            rest = sp_node_copy(arena, entry.node);
+            taken = take(arena, rest, path + length + 1);
+        }
+        if (!taken) continue;
+        entry.node = rest && rest->count ? rest : NULL;
+        sp_node_put(arena, map, entry);
+        return taken;
+    }
+    return NULL;
+}
+
 /* Among a variant's changes a null is a deletion, and stays. */
 static const sp_node *lay_under(sp_arena *arena, const sp_node *tree, const sp_node *defaults,
                                 bool keep_nulls)
 {
     if (!defaults) return tree;
-    if (!tree || (tree->kind == SP_NODE_NULL && !keep_nulls)) return defaults;
-    if (tree->kind != SP_NODE_MAP && tree->kind != SP_NODE_LIST) return tree;
+    if (tree->kind == SP_NODE_NULL && !keep_nulls) return defaults;
+    const bool is_map = tree->kind == SP_NODE_MAP;
+    if (defaults->kind != SP_NODE_MAP || (!is_map && tree->kind != SP_NODE_LIST)) return tree;
     sp_node *const filled = sp_node_copy(arena, tree);
-    for (size_t i = 0; defaults->kind == SP_NODE_MAP && i < defaults->count; i++) {
-        sp_entry entry = defaults->entries[i];
-        const size_t index = strtoul(entry.key, NULL, 10);
-        if (tree->kind == SP_NODE_MAP) {
-            entry.node = lay_under(arena, sp_node_get(tree, entry.key), entry.node, keep_nulls);
-            sp_node_put(arena, filled, entry);
-        } else if (index < tree->count) {
-            filled->entries[index].node =
-                lay_under(arena, tree->entries[index].node, entry.node, false);
-        }
+    sp_node *const left = sp_node_copy(arena, defaults);
+    for (size_t i = 0; i < filled->count; i++) {
+        sp_entry *const entry = &filled->entries[i];
+        const char *const key = is_map ? entry->key : sp_format(arena, "%zu", i);
+        entry->node = lay_under(arena, entry->node, take(arena, left, key), keep_nulls && is_map);
     }
+    for (size_t i = 0; is_map && i < left->count; i++)
+        sp_node_append(arena, filled, left->entries[i]);
     return filled;
 }
 

@@ -9,7 +9,7 @@
 /* What the field tables say of a node. Both are NULL where they say nothing. */
 typedef struct shape {
     const sp_block *block; /* of the node, or of each of its items */
-    bool has_items;
+    bool has_items, is_list;
 } shape;
 
 static const sp_field *field_of_any_option(const sp_block *block, const char *key)
@@ -22,10 +22,11 @@ static const sp_field *field_of_any_option(const sp_block *block, const char *ke
 
 static shape shape_of_child(shape parent, const char *key)
 {
-    if (parent.has_items) return (shape){parent.block, false};
+    if (parent.has_items) return (shape){.block = parent.block};
     const sp_field *const field = field_of_any_option(parent.block, key);
     if (!field) return (shape){0};
-    return (shape){field->block, (field->flags & (SP_LIST | SP_NAMED)) != 0};
+    return (shape){field->block, (field->flags & (SP_LIST | SP_NAMED)) != 0,
+                   (field->flags & SP_LIST) != 0};
 }
 
 /* How much of a dotted path is its first key. Names, and keys such as p99.9, hold dots too. */
@@ -49,6 +50,19 @@ static size_t first_key_length(sp_arena *arena, shape at, const sp_node *old, co
     return longest ? longest : whole;
 }
 
+/* Two sets of changes as one. Where they clash, the later wins. */
+static const sp_node *join(sp_arena *arena, const sp_node *earlier, const sp_node *later)
+{
+    if (!earlier || earlier->kind != SP_NODE_MAP || later->kind != SP_NODE_MAP) return later;
+    sp_node *const joined = sp_node_copy(arena, earlier);
+    for (size_t i = 0; i < later->count; i++) {
+        sp_entry entry = later->entries[i];
+        entry.node = join(arena, sp_node_get(earlier, entry.key), entry.node);
+        sp_node_put(arena, joined, entry);
+    }
+    return joined;
+}
+
 /* Splits each path after its first key, and gathers the changes to one child in one map. */
 static const sp_node *gather(sp_arena *arena, shape at, const sp_node *old, const sp_node *changes)
 {
@@ -67,10 +81,8 @@ static const sp_node *gather(sp_arena *arena, shape at, const sp_node *old, cons
             sp_node_append(arena, gathered, entry);
             continue;
         }
-        sp_node *const joined = sp_node_copy(arena, earlier);
-        for (size_t j = 0; j < entry.node->count; j++)
-            sp_node_put(arena, joined, entry.node->entries[j]);
-        sp_node_put(arena, gathered, (sp_entry){entry.key, entry.key_pos, joined});
+        entry.node = join(arena, earlier, entry.node);
+        sp_node_put(arena, gathered, entry);
     }
     return gathered;
 }
@@ -118,7 +130,7 @@ static const sp_node *lay_over_list(sp_arena *arena, shape at, const sp_node *ol
         if (index == list->count)
             sp_node_append(arena, list, (sp_entry){.key_pos = change->key_pos});
         sp_entry *const item = &list->entries[index];
-        item->node = lay_over(arena, (shape){at.block, false}, item->node, change->node, error);
+        item->node = lay_over(arena, (shape){.block = at.block}, item->node, change->node, error);
         if (!item->node) return NULL;
     }
     const size_t count = list->count;
@@ -129,17 +141,27 @@ static const sp_node *lay_over_list(sp_arena *arena, shape at, const sp_node *ol
     return list;
 }
 
-static const sp_node *lay_over(sp_arena *arena, shape at, const sp_node *old,
-                               const sp_node *changes, sp_error *error)
+/* A list that is missing is empty, and a lone item is a list of one. */
+static const sp_node *as_list(sp_arena *arena, const sp_node *node, sp_pos pos)
 {
-    if (old && old->kind != SP_NODE_MAP && old->kind != SP_NODE_LIST) old = NULL;
-    if (changes->kind != SP_NODE_MAP || (!old && !at.block)) return changes;
-    if (old && old->kind == SP_NODE_LIST) {
-        const sp_node *const by_index = gather(arena, (shape){0}, old, changes);
-        if (by_index->count && is_index(by_index->entries[0].key))
-            return lay_over_list(arena, at, old, by_index, error);
-        return lay_over(arena, at, NULL, changes, error);
-    }
+    if (node && node->kind == SP_NODE_LIST) return node;
+    sp_node *const list = sp_node_new(arena, SP_NODE_LIST, pos);
+    if (node && node->kind != SP_NODE_NULL) sp_node_append(arena, list, (sp_entry){.node = node});
+    return list;
+}
+
+static const sp_node *refuse_deletion(const sp_node *map, const sp_entry *change, sp_error *error)
+{
+    sp_hint hint = {.typed = change->key};
+    for (size_t i = 0; i < map->count; i++) sp_hint_offer(&hint, map->entries[i].key);
+    sp_fail(error, change->key_pos, "there is no '%.80s' to delete; %s", change->key,
+            sp_hint_text(&hint));
+    return NULL;
+}
+
+static const sp_node *lay_over_map(sp_arena *arena, shape at, const sp_node *old,
+                                   const sp_node *changes, sp_error *error)
+{
     changes = gather(arena, at, old, changes);
     sp_node *const map =
         old ? sp_node_copy(arena, old) : sp_node_new(arena, SP_NODE_MAP, changes->pos);
@@ -148,8 +170,11 @@ static const sp_node *lay_over(sp_arena *arena, shape at, const sp_node *old,
         sp_entry entry = changes->entries[i];
         const sp_node *const child = sp_node_get(map, entry.key);
         const bool deletes = entry.node->kind == SP_NODE_NULL;
-        /* Deleting what is not there is left for the binder, which knows a misspelt key. */
-        if (deletes && (child || at.has_items || !at.block)) {
+        if (deletes && !child && (at.has_items || !at.block))
+            return refuse_deletion(map, &entry, error);
+        /* Deleting a setting that is not there is left for the binder, which knows a misspelling.
+         */
+        if (deletes && child) {
             entry.node = NULL;
         } else {
             entry.node = lay_over(arena, shape_of_child(at, entry.key), child, entry.node, error);
@@ -160,10 +185,24 @@ static const sp_node *lay_over(sp_arena *arena, shape at, const sp_node *old,
     return map;
 }
 
+static const sp_node *lay_over(sp_arena *arena, shape at, const sp_node *old,
+                               const sp_node *changes, sp_error *error)
+{
+    if (changes->kind != SP_NODE_MAP) return changes;
+    if (at.is_list || (old && old->kind == SP_NODE_LIST)) {
+        const sp_node *const list = as_list(arena, old, changes->pos);
+        const sp_node *const by_index = gather(arena, (shape){0}, list, changes);
+        if (by_index->count && is_index(by_index->entries[0].key))
+            return lay_over_list(arena, at, list, by_index, error);
+    }
+    if (old && old->kind != SP_NODE_MAP) old = NULL;
+    return old || at.block ? lay_over_map(arena, at, old, changes, error) : changes;
+}
+
 const sp_node *sp_override(sp_arena *arena, const sp_block *block, const sp_node *tree,
                            const sp_node *changes, sp_error *error)
 {
-    return lay_over(arena, (shape){block, false}, tree, changes, error);
+    return lay_over(arena, (shape){.block = block}, tree, changes, error);
 }
 
 const sp_node *sp_override_path(sp_arena *arena, const sp_block *block, const sp_node *tree,

@@ -98,6 +98,22 @@ static bool count_variants(sp_variants *variants, const sp_node *compare, sp_err
     return true;
 }
 
+/* Files are named without the folder that they share, so that a variant keeps its name when its
+ * paths are written out in full. */
+static size_t shared_folder_length(const sp_entry *swept)
+{
+    const char *const last_key = strrchr(swept->key, '.');
+    const char *const first = swept->node->entries[0].node->text;
+    if (!last_key || !sp_equal(last_key, ".file") || !first) return 0;
+    size_t length = strlen(first);
+    for (size_t i = 0; i < swept->node->count; i++) {
+        const char *const path = swept->node->entries[i].node->text;
+        if (!path) return 0;
+        while (length && (first[length - 1] != '/' || strncmp(first, path, length) != 0)) length--;
+    }
+    return length;
+}
+
 static bool apply_sweep(sp_arena *arena, const sp_block *block, const sp_variants *variants,
                         size_t point, sp_variant *variant, sp_error *error)
 {
@@ -108,10 +124,13 @@ static bool apply_sweep(sp_arena *arena, const sp_block *block, const sp_variant
         sp_entry change = sweep->entries[i];
         period /= change.node->count;
         change.node = change.node->entries[point / period % change.node->count].node;
-        variant->swept[i] = sp_printable(arena, sp_yaml_line(arena, change.node));
+        variant->swept[i] = sp_printable(arena, sp_yaml_line(arena, change.node) +
+                                                    shared_folder_length(&sweep->entries[i]));
         variant->name = sp_format(arena, "%s%s%s=%s", variant->name, *variant->name ? " " : "",
                                   sp_printable(arena, change.key), variant->swept[i]);
-        variant->tree = sp_override_path(arena, block, variant->tree, change, error);
+        const sp_node *const changed = sp_override_path(arena, block, variant->tree, change, error);
+        /* In a sweep, null means "without", whether or not there is anything to delete. */
+        if (changed || change.node->kind != SP_NODE_NULL) variant->tree = changed;
     }
     return variant->tree != NULL;
 }

@@ -30,15 +30,32 @@ static bool add_inputs(sp_study *study, const sp_binding_note *files, sp_error *
     return true;
 }
 
-/* A value from --set that every variant replaces would have no effect. */
-static bool check_sets_took(const sp_node *node, sp_error *error)
+/* The first value that no variant uses, of all or of those from --set. NULL if there is none. */
+static const sp_node *first_unused(const sp_node *node, bool only_set)
 {
-    if (node->kind == SP_NODE_SCALAR && sp_was_set(node) && !node->use->bound)
-        return sp_fail(error, node->pos,
-                       "every variant sets this itself; change it under compare or sweep, or drop "
-                       "those with --set compare=null");
-    for (size_t i = 0; i < node->count; i++)
-        if (!check_sets_took(node->entries[i].node, error)) return false;
+    if (node->kind == SP_NODE_SCALAR && !node->use->bound && (!only_set || sp_was_set(node)))
+        return node;
+    const sp_node *unused = NULL;
+    for (size_t i = 0; !unused && i < node->count; i++)
+        unused = first_unused(node->entries[i].node, only_set);
+    return unused;
+}
+
+/* A change that is always replaced has no effect, and a variant named for it would mislead. */
+static bool check_changes_took(const sp_node *scenario, sp_error *error)
+{
+    for (size_t i = 0; i < scenario->count; i++) {
+        const sp_entry *const entry = &scenario->entries[i];
+        const bool makes_variants =
+            sp_equal(entry->key, "compare") || sp_equal(entry->key, "sweep");
+        const sp_node *const unused = first_unused(entry->node, !makes_variants);
+        if (!unused) continue;
+        return sp_fail(error, unused->pos, "'%.80s' would have no effect: %s", unused->text,
+                       makes_variants
+                           ? "a later change, such as a sweep, replaces it; keep one of the two"
+                           : "every variant sets this itself; change it under compare or sweep, "
+                             "or drop those with --set compare=null or --set sweep=null");
+    }
     return true;
 }
 
@@ -57,13 +74,7 @@ static bool bind_cases(sp_study *study, const char *folder, sp_error *error)
         defaults[i] = binding.defaults;
         if (!add_inputs(study, binding.files, error)) return false;
     }
-    const sp_node *const scenario = study->variants.scenario;
-    for (const sp_entry *entry = scenario->entries; entry < scenario->entries + scenario->count;
-         entry++) {
-        const bool makes_variants =
-            sp_equal(entry->key, "compare") || sp_equal(entry->key, "sweep");
-        if (!makes_variants && !check_sets_took(entry->node, error)) return false;
-    }
+    if (!check_changes_took(study->variants.scenario, error)) return false;
     sp_builder text;
     sp_yaml_write(sp_builder_open(&text), sp_fill_defaults(arena, &study->variants, defaults));
     study->scenario_text = sp_builder_close(&text, arena);
