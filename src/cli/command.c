@@ -12,7 +12,7 @@ static size_t list_flags(const sp_command *command, const sp_flag **flags)
 {
     static const sp_flag help = {"help", NULL, "Shows this."};
     size_t count = 0;
-    for (size_t group = 0; group < SP_COUNT(command->flags); group++)
+    for (size_t group = 0; group < SP_FLAG_GROUPS; group++)
         for (const sp_flag *flag = command->flags[group]; flag && flag->name; flag++)
             flags[count++] = flag;
     flags[count++] = &help;

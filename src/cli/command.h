@@ -24,10 +24,12 @@ typedef struct sp_arguments {
     size_t flag_count;
 } sp_arguments;
 
+enum { SP_FLAG_GROUPS = 5 };
+
 typedef struct sp_command {
     const char *name, *usage, *help;
     size_t fewest_words, most_words;
-    const sp_flag *flags[5]; /* groups, each ending with {0} */
+    const sp_flag *flags[SP_FLAG_GROUPS]; /* groups, each ending with {0} */
     /* Returning false, it leaves the exit status, and any message, in the error. */
     bool (*run)(const sp_arguments *arguments, sp_error *error);
 } sp_command;

@@ -8,15 +8,14 @@
 #include <string.h>
 
 static const sp_command *const commands[] = {
-    &sp_run_command,
-    &sp_check_command,
-    &sp_init_command,
-    &sp_reference_command,
+    &sp_run_command, &sp_check_command, &sp_init_command, &sp_reference_command, NULL,
 };
 
 const sp_command *sp_command_at(size_t index)
 {
-    return index < SP_COUNT(commands) ? commands[index] : NULL;
+    size_t at = 0;
+    while (at < index && commands[at]) at++;
+    return commands[at];
 }
 
 static void print_help(FILE *out)
@@ -25,7 +24,7 @@ static void print_help(FILE *out)
     fputs("shardplan simulates a sharded database, for capacity planning.\n\n"
           "usage: shardplan COMMAND [FLAGS]\n\n",
           out);
-    for (size_t i = 0; i < SP_COUNT(commands); i++) {
+    for (size_t i = 0; commands[i]; i++) {
         char spelling[64];
         char lead[80];
         snprintf(spelling, sizeof spelling, "%s %s", commands[i]->name, commands[i]->usage);
@@ -41,7 +40,7 @@ static void print_help(FILE *out)
 static const sp_command *find_command(const char *name, sp_error *error)
 {
     sp_hint hint = {.typed = name};
-    for (size_t i = 0; i < SP_COUNT(commands); i++) {
+    for (size_t i = 0; commands[i]; i++) {
         if (sp_equal(commands[i]->name, name)) return commands[i];
         sp_hint_offer(&hint, commands[i]->name);
     }
