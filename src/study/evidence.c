@@ -167,6 +167,13 @@ sp_figure sp_clamped(sp_figure figure, double most)
     return figure;
 }
 
+sp_figure sp_without_interval(sp_figure figure)
+{
+    figure.low = figure.high = NAN;
+    figure.group_count = 0;
+    return figure;
+}
+
 sp_figure sp_counted(sp_figure figure)
 {
     if (figure.high - figure.low <= 1e-12 * figure.value) {

@@ -41,6 +41,7 @@ sp_figure sp_ratio_figure(sp_evidence *evidence, const double *tops, const doubl
                           uint32_t count);
 /* Cuts the interval off at 0 and at `most`. */
 sp_figure sp_clamped(sp_figure figure, double most);
+sp_figure sp_without_interval(sp_figure figure);
 /* A count that came out the same in every group is exact. */
 sp_figure sp_counted(sp_figure figure);
 

@@ -13,14 +13,50 @@ static double samples_in(const sp_cell *cell, bool strict)
     return strict ? sp_cell_requests(cell) : cell->answered.total;
 }
 
+/* A difference of two clock readings has about seven good digits. */
+static double without_clock_noise(double time)
+{
+    if (time <= 0) return 0;
+    const double scale = pow(10, 6 - floor(log10(time)));
+    return round(time * scale) / scale;
+}
+
+static double mass_of_bin(const sp_histogram *times, double bin)
+{
+    return sp_histogram_below(times, bin + 1) - sp_histogram_below(times, bin);
+}
+
+static double bin_of_rank(const sp_histogram *times, double rank)
+{
+    return floor(sp_histogram_position(times, rank) - 1e-9);
+}
+
+/* A tie is a bin that dwarfs both its neighbours. */
+static bool is_tie(const sp_histogram *times, double bin)
+{
+    const double mass = mass_of_bin(times, bin);
+    const double neighbours = fmax(mass_of_bin(times, bin - 1), mass_of_bin(times, bin + 1));
+    return mass > 0.001 * times->total && mass > 4 * neighbours + 8;
+}
+
 /* The time of sample number `rank`. Where all share a bin, as constant times do, their mean is
  * nearer the truth than any point in it. */
 static double time_of_rank(const sp_cell *cell, double rank)
 {
     const sp_histogram *const times = &cell->answered;
     if (rank > times->total || times->total == 0) return INFINITY;
-    if (times->end == times->first + 1) return (float)(cell->latency / times->total);
+    if (times->end == times->first + 1) return without_clock_noise(cell->latency / times->total);
     return sp_histogram_time(times, sp_histogram_position(times, rank));
+}
+
+/* An end of an interval. A tie may lie anywhere in its bin, so the interval takes in all of it. */
+static double bound_at_rank(const sp_cell *cell, double rank, bool upper)
+{
+    const sp_histogram *const times = &cell->answered;
+    const double bin = bin_of_rank(times, rank);
+    if (rank > times->total || times->end == times->first + 1 || !is_tie(times, bin))
+        return time_of_rank(cell, rank);
+    return sp_histogram_time(times, bin + upper);
 }
 
 double sp_cell_quantile(const sp_cell *cell, double fraction)
@@ -50,10 +86,8 @@ sp_figure sp_measure_mean(const sp_question *question)
     }
     sp_figure figure = sp_clamped(sp_ratio_figure(evidence, sums, counts, groups), INFINITY);
     if (set->pooled.answered.total < FEW_SAMPLES) figure.note = SP_NOTE_FEW_SAMPLES;
-    if (sp_has_infinite_variance(evidence->model)) {
-        figure.low = figure.high = NAN;
-        figure.group_count = 0;
-    }
+    if (figure.note || sp_has_infinite_variance(evidence->model))
+        figure = sp_without_interval(figure);
     figure.theory = sp_textbook_mean(evidence->model, set->first_query, set->end_query);
     return figure;
 }
@@ -89,9 +123,10 @@ sp_figure sp_measure_percentile(const sp_question *question)
         figure.note = SP_NOTE_FEW_SAMPLES;
     }
     if (!isnan(margin)) {
-        figure.low =
-            fraction > margin ? time_of_rank(&set->pooled, (fraction - margin) * samples) : 0;
-        figure.high = time_of_rank(&set->pooled, (fraction + margin) * samples);
+        figure.low = fraction > margin
+                         ? bound_at_rank(&set->pooled, (fraction - margin) * samples, false)
+                         : 0;
+        figure.high = bound_at_rank(&set->pooled, (fraction + margin) * samples, true);
         if (fraction + margin > 1) figure.note = SP_NOTE_FEW_SAMPLES;
     }
     if (!question->strict)
@@ -100,18 +135,18 @@ sp_figure sp_measure_percentile(const sp_question *question)
     return figure;
 }
 
-static double mass_of_bin(const sp_histogram *times, double bin)
+/* Whether the calls' p99 parts slow requests from others. It does not on a tie; nor on a jump, a
+ * gap within sampling error of it; nor if the requests crowd into its bin with too few below for
+ * each group to tell how they lie inside, which is a tie at the histogram's resolution. */
+static bool has_clear_threshold(const sp_cell *cell, uint32_t groups)
 {
-    return sp_histogram_below(times, bin + 1) - sp_histogram_below(times, bin);
-}
-
-/* A tie is a bin that dwarfs both its neighbours; a jump is a gap within sampling error of p99. */
-static bool has_clear_threshold(const sp_histogram *calls)
-{
-    const double bin = floor(sp_histogram_position(calls, slow_fraction * calls->total) - 1e-9);
-    const double mass = mass_of_bin(calls, bin);
-    const double neighbours = fmax(mass_of_bin(calls, bin - 1), mass_of_bin(calls, bin + 1));
-    if (mass > 0.001 * calls->total && mass > 4 * neighbours + 8) return false;
+    const sp_histogram *const calls = &cell->calls;
+    const sp_histogram *const requests = &cell->answered;
+    const double bin = bin_of_rank(calls, slow_fraction * calls->total);
+    if (is_tie(calls, bin)) return false;
+    if (mass_of_bin(requests, bin) > 0.01 * requests->total + 8 &&
+        sp_histogram_below(requests, bin) < FEW_SAMPLES * groups)
+        return false;
     const double error = fmin(3 * sqrt(slow_fraction * (1 - slow_fraction) / calls->total), 0.002);
     return sp_histogram_quantile(calls, slow_fraction + error) <
            3 * sp_histogram_quantile(calls, slow_fraction - error);
@@ -125,7 +160,7 @@ static double slow_requests(const sp_cell *cell)
     const sp_histogram *const requests = &cell->answered;
     if (requests->total == 0 || calls->total == 0) return 0;
     const double position = sp_histogram_position(calls, slow_fraction * calls->total);
-    const double bin = floor(position - 1e-9);
+    const double bin = bin_of_rank(calls, slow_fraction * calls->total);
     const double calls_before = sp_histogram_below(calls, bin);
     const double before = sp_histogram_below(requests, bin);
     if (before == 0 || calls_before == 0)
@@ -147,7 +182,7 @@ sp_figure sp_measure_slow_share(const sp_question *question)
     for (uint32_t q = set->first_query; q < set->end_query; q++) {
         const sp_sample_set *const query = &evidence->sets[q + 1];
         if (query->pooled.calls.total == 0) continue;
-        clear &= has_clear_threshold(&query->pooled.calls);
+        clear &= has_clear_threshold(&query->pooled, groups);
         pooled_slow += slow_requests(&query->pooled);
         for (uint32_t g = 0; g < groups; g++) {
             slow[g] += slow_requests(&query->groups[g]);

@@ -140,13 +140,15 @@ sp_slo_result sp_judge_slo(const sp_slo *line, sp_evidence *evidence)
     const double low = figure.exact ? figure.value : figure.low;
     const double high = figure.exact ? figure.value : figure.high;
     sp_slo_result result = {line, figure, SP_UNSURE, NULL};
-    if (figure.note == SP_NOTE_OVERLOADED && line->metric.flags & SP_LATENCY) {
+    if (figure.note == SP_NOTE_OVERLOADED) {
         result = (sp_slo_result){line, figure, SP_FAIL, "the cluster is overloaded"};
     } else if (isnan(figure.value)) {
         result.reason = "there is nothing to measure";
     } else if (isinf(figure.value)) {
         result = (sp_slo_result){line, figure, SP_FAIL,
                                  "too many requests fail, and those count as infinitely slow"};
+    } else if (isnan(low) && figure.note == SP_NOTE_FEW_SAMPLES) {
+        result.reason = "there are too few samples for an interval; run longer";
     } else if (isnan(low)) {
         result.reason = evidence->totals->groups > 1
                             ? "the variance is infinite, so there is no interval"

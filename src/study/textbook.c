@@ -152,9 +152,15 @@ double sp_textbook_slow_share(const sp_model *model, uint32_t first, uint32_t en
     return share;
 }
 
-bool sp_has_infinite_variance(const sp_model *model)
+bool sp_work_has_infinite_variance(const sp_model *model)
 {
     for (uint32_t m = 0; m < model->cluster.machines; m++)
         if (isinf(model->demand.machine[m].square_load)) return true;
-    return isinf(model->cluster.network.mean_square + model->placement.lookup.time.mean_square);
+    return false;
+}
+
+bool sp_has_infinite_variance(const sp_model *model)
+{
+    return sp_work_has_infinite_variance(model) ||
+           isinf(model->cluster.network.mean_square + model->placement.lookup.time.mean_square);
 }

@@ -12,6 +12,8 @@ double sp_textbook_quantile(const sp_model *model, uint32_t first, uint32_t end,
 /* 1 - (1 - slow)^N, for requests that wait for all of N calls. */
 double sp_textbook_slow_share(const sp_model *model, uint32_t first, uint32_t end, double slow);
 
+/* Of any service time; and of any part of a latency. */
+bool sp_work_has_infinite_variance(const sp_model *model);
 bool sp_has_infinite_variance(const sp_model *model);
 
 #endif
