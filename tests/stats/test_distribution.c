@@ -1,0 +1,134 @@
+/* The sampler against GSL's distribution functions. Draws are chosen, not random, so the far tails
+ * are checked as closely as the middle. */
+#include "scenario/bind.h"
+#include "scenario/yaml.h"
+#include "stats/distribution.h"
+#include "support/check.h"
+
+#include <gsl/gsl_cdf.h>
+#include <gsl/gsl_errno.h>
+#include <math.h>
+
+typedef struct holder {
+    sp_value self;
+    sp_distribution_spec time;
+} holder;
+
+static sp_distribution build(const char *text)
+{
+    static const sp_field fields[] = {{SP_FIELD(holder, time), SP_DISTRIBUTION}, {0}};
+    static const sp_block block = {.name = "test", .size = sizeof(holder), .fields = fields};
+    sp_arena *const arena = scratch_arena();
+    const char *const yaml = sp_format(arena, "time: %s", text);
+    sp_error error;
+    gsl_set_error_handler_off();
+    const sp_node *const tree = sp_yaml_parse(arena, yaml, strlen(yaml), "test.yaml", &error);
+    const holder *const spec = sp_bind(&(sp_binding){.arena = arena}, &block, tree, &error);
+    if (!spec) fail_msg("%s", error.message);
+    return spec ? sp_distribution_build(arena, &spec->time) : (sp_distribution){0};
+}
+
+/* The bits of a draw, over 2^64, are the chance of a shorter one measured from the lower end, or
+ * of a longer one measured from the upper. */
+static double draw_at(const sp_distribution *distribution, double tail, bool upper)
+{
+    const uint64_t bits = (uint64_t)ldexp(tail, 64);
+    return sp_sample(distribution, upper ? -bits : bits);
+}
+
+static void assert_moments(const sp_distribution *distribution)
+{
+    static const double step = 1.002;
+    double mean = 0;
+    double square = 0;
+    for (int i = 0; i < 13500; i++) {
+        const double tail = 0.5 * pow(step, -i);
+        for (int upper = 0; upper < 2; upper++) {
+            const double time = draw_at(distribution, tail / sqrt(step), upper);
+            mean += (tail - tail / step) * time;
+            square += (tail - tail / step) * time * time;
+        }
+    }
+    assert_near(mean, distribution->mean, 1e-3 * mean);
+    assert_near(square, distribution->mean_square, 5e-3 * square);
+}
+
+typedef struct family {
+    const char *text;
+    double (*cdf)(double time, double a, double b);
+    double a, b;
+    bool light; /* its second moment lies within the table's reach */
+} family;
+
+TEST(every_form_matches_its_cdf_into_both_tails)
+{
+    const family families[] = {
+        {"{type: exponential, mean: 3ms}", gsl_cdf_weibull_P, 3, 1, true},
+        {"{type: lognormal, median: 2ms, sigma: 0.01}", gsl_cdf_lognormal_P, log(2), 0.01, true},
+        {"{type: lognormal, median: 2ms, sigma: 1.5}", gsl_cdf_lognormal_P, log(2), 1.5, true},
+        {"{type: lognormal, median: 2ms, sigma: 5}", gsl_cdf_lognormal_P, log(2), 5, false},
+        {"{p50: 2ms, p99: 20ms}", gsl_cdf_lognormal_P, log(2), log(10) / 2.326347874, true},
+        {"{type: pareto, min: 2ms, alpha: 1.01}", gsl_cdf_pareto_P, 1.01, 2, false},
+        {"{type: pareto, min: 2ms, alpha: 3}", gsl_cdf_pareto_P, 3, 2, true},
+        {"{type: gamma, mean: 2ms, shape: 0.1}", gsl_cdf_gamma_P, 0.1, 20, true},
+        {"{type: gamma, mean: 2ms, shape: 4}", gsl_cdf_gamma_P, 4, 0.5, true},
+        {"{type: gamma, mean: 2ms, shape: 1000}", gsl_cdf_gamma_P, 1000, 0.002, true},
+        {"{type: weibull, mean: 2ms, shape: 0.1}", gsl_cdf_weibull_P, 2 / 3628800.0, 0.1, false},
+        {"{type: weibull, mean: 2ms, shape: 0.5}", gsl_cdf_weibull_P, 1, 0.5, true},
+        {"{type: weibull, mean: 2ms, shape: 1000}", gsl_cdf_weibull_P, 2 / tgamma(1.001), 1000,
+         true},
+        {"{type: uniform, min: 1ms, max: 5ms}", gsl_cdf_flat_P, 1, 5, true},
+    };
+    static const double tails[] = {0.499, 0.3, 0.1, 0.05, 0.01, 1e-3, 1e-4, 1e-5};
+    for (const family *form = families; form < families + SP_COUNT(families); form++) {
+        const sp_distribution distribution = build(form->text);
+        for (size_t i = 0; i < 2 * SP_COUNT(tails); i++) {
+            const double tail = tails[i / 2];
+            const double below = form->cdf(draw_at(&distribution, tail, i % 2), form->a, form->b);
+            assert_near(i % 2 ? 1 - below : below, tail, 5e-4 * tail);
+        }
+        assert_near(form->cdf(distribution.p99, form->a, form->b), 0.99, 1e-8);
+        assert_true(sp_sample(&distribution, 0) >= 0);
+        assert_true(isfinite(sp_sample(&distribution, UINT64_MAX)));
+        if (form->light) assert_moments(&distribution);
+    }
+}
+
+TEST(percentiles_are_passed_through)
+{
+    const sp_distribution bent = build("{p99.9: 150ms, p10: 1ms, p50: 2ms, p90: 2ms, p99: 50ms}");
+    assert_near(draw_at(&bent, 0.1, false), 1, 0.005);
+    assert_near(draw_at(&bent, 0.3, true), 2, 1e-9);
+    assert_near(draw_at(&bent, 0.1, true), 2, 0.01);
+    assert_near(draw_at(&bent, 0.01, true), 50, 0.25);
+    assert_near(draw_at(&bent, 0.001, true), 150, 0.75);
+    assert_moments(&bent);
+}
+
+TEST(a_mix_draws_each_part_whole_and_by_its_share)
+{
+    enum { DRAWS = 1000000 };
+    const sp_distribution mix =
+        build("{type: mix, parts: [{share: 90%, time: 1ms}, {share: 0%, time: 1h}, "
+              "{share: 10%, time: {type: uniform, min: 10ms, max: 20ms}}]}");
+    assert_near(mix.mean, 2.4, 1e-12);
+    assert_near(mix.mean_square, 0.9 + 0.1 * 700 / 3, 1e-12);
+    double counts[20] = {0};
+    uint64_t stream = sp_stream(1, "mix");
+    for (int i = 0; i < DRAWS; i++) {
+        const double time = sp_sample(&mix, sp_next(&stream));
+        assert_true(time == 1 || (time >= 10 && time < 20));
+        counts[(int)time]++;
+    }
+    for (int ms = 10; ms < 20; ms++) assert_near(counts[ms], 0.01 * DRAWS, 4 * sqrt(0.01 * DRAWS));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_form_matches_its_cdf_into_both_tails),
+        cmocka_unit_test(percentiles_are_passed_through),
+        cmocka_unit_test(a_mix_draws_each_part_whole_and_by_its_share),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

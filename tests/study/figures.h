@@ -1,0 +1,35 @@
+/* What the suites of whole runs share. */
+#ifndef TESTS_STUDY_FIGURES_H
+#define TESTS_STUDY_FIGURES_H
+
+#include "study/study.h"
+#include "support/simulate.h"
+
+#include <math.h>
+
+#define EXPONENTIAL "{type: exponential, mean: 1ms}"
+
+static inline sp_estimate figure(const sp_results *results, const char *metric)
+{
+    return estimate_of(results, NULL, NULL, metric);
+}
+
+/* The first variant's tables. */
+static inline const sp_result *tables_of(const sp_results *results)
+{
+    return &results->cases[0].result;
+}
+
+/* The run is precise to this share of the answer, and the answer lies within one and a half times
+ * its margin: about four standard errors with five replications, and three with twenty batches. */
+#define assert_simulated(results, metric, answer, share)                             \
+    do {                                                                             \
+        const sp_estimate seen = figure(results, metric);                            \
+        assert_near(seen.value, answer, (share) * (answer));                         \
+        assert_near(seen.value, answer, 0.75 * (seen.ci_high - seen.ci_low) + 1e-9); \
+    } while (0)
+
+#define assert_theory(results, metric, answer) \
+    assert_near(figure(results, metric).theory, answer, 1e-7 * (answer))
+
+#endif
