@@ -222,7 +222,7 @@ TEST(theory_agrees_with_simulation_wherever_it_is_given)
         "cluster.pools: {slow: {shards: 0, slowdown: 1.5}, big: {shards: 1, workers: 3}}",
         "cluster.replicas: 3, cluster.read_from: random",
         "cluster.replicas: 3, workload.queries.b.kind: write",
-        "cluster.network: " EXPONENTIAL,
+        "cluster.network: {p50: 1ms, p99: 5ms}",
         "workload.queries.b.service: 3ms",
         "workload.queries.b.fanout: all",
         "workload.queries.b: {fanout: 2, work: split}",
