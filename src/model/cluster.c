@@ -114,17 +114,18 @@ static bool resolve_quorum(const sp_value *value, uint32_t replicas, uint32_t *q
         value->name, *quorum, replicas, replicas == 1 ? "" : "s");
 }
 
-static bool build_pool(sp_arena *arena, const sp_cluster_spec *cluster, const sp_pool_spec *spec,
-                       sp_pool *pool, sp_error *error)
+static void override_pool(sp_arena *arena, const sp_pool_spec *spec, sp_pool *pool)
 {
-    if (spec) {
-        pool->spec = spec;
-        if (spec->service.self.present)
-            pool->service = sp_distribution_build(arena, &spec->service);
-        if (spec->slowdown.present) pool->slowdown = spec->slowdown.number;
-        if (spec->workers.present) pool->workers = (uint32_t)spec->workers.number;
-        if (spec->replicas.present) pool->replicas = (uint32_t)spec->replicas.number;
-    }
+    pool->spec = spec;
+    pool->name = spec->self.name;
+    if (spec->service.self.present) pool->service = sp_distribution_build(arena, &spec->service);
+    if (spec->slowdown.present) pool->slowdown = spec->slowdown.number;
+    if (spec->workers.present) pool->workers = (uint32_t)spec->workers.number;
+    if (spec->replicas.present) pool->replicas = (uint32_t)spec->replicas.number;
+}
+
+static bool resolve_quorums(const sp_cluster_spec *cluster, sp_pool *pool, sp_error *error)
+{
     return resolve_quorum(&cluster->write_quorum, pool->replicas, &pool->write_quorum, error) &&
            resolve_quorum(&cluster->read_quorum, pool->replicas, &pool->read_quorum, error);
 }
@@ -156,7 +157,7 @@ static bool join_pool(const sp_pool *pool, sp_shard *shard, uint32_t shards, sp_
             if (shard[s].pool)
                 return sp_fail(error, run->pos,
                                "shard %lu is already in pool '%.80s'; a shard is in one pool", s,
-                               shard[s].pool->spec->self.name);
+                               shard[s].pool->name);
             shard[s].pool = pool;
         }
     }
@@ -184,11 +185,11 @@ bool sp_cluster_build(sp_arena *arena, const sp_cluster_spec *spec, sp_cluster *
                          .slowdown = 1,
                          .workers = (uint32_t)spec->workers.number,
                          .replicas = (uint32_t)spec->replicas.number};
-    if (!build_pool(arena, spec, NULL, pools, error)) return false;
+    if (!resolve_quorums(spec, pools, error)) return false;
     for (size_t i = 1; i < cluster->pool_count; i++) {
         pools[i] = pools[0];
-        if (!build_pool(arena, spec, SP_ITEM(spec->pools, sp_pool_spec, i - 1), &pools[i], error) ||
-            !join_pool(&pools[i], shard, shards, error))
+        override_pool(arena, SP_ITEM(spec->pools, sp_pool_spec, i - 1), &pools[i]);
+        if (!resolve_quorums(spec, &pools[i], error) || !join_pool(&pools[i], shard, shards, error))
             return false;
     }
     for (uint32_t s = 0; s < shards; s++) {

@@ -24,6 +24,7 @@ extern const sp_block sp_cluster_block;
 /* Shards that are built alike. Pool 0 holds those that no named pool does. */
 typedef struct sp_pool {
     const sp_pool_spec *spec; /* NULL for pool 0 */
+    const char *name;
     sp_distribution service;
     double slowdown;
     uint32_t workers; /* or SP_UNLIMITED */
