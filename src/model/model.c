@@ -13,6 +13,7 @@ sp_traffic_request sp_traffic_request_of(sp_arena *arena, const sp_scenario_spec
         names[i] = SP_ITEM(workload->queries, sp_query_spec, i)->self.name;
     return (sp_traffic_request){
         .tenants = &spec->tenants,
+        .keys = &spec->keys,
         .rate = &workload->rate,
         .arrivals = &workload->arrivals,
         .trace = &workload->trace,

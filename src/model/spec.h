@@ -15,7 +15,7 @@ typedef struct sp_scenario_spec {
     sp_placement_spec placement;
     sp_failures_spec failures;
     sp_data_spec data;
-    sp_list slo;
+    sp_list keys, slo;
 } sp_scenario_spec;
 
 #endif

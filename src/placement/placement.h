@@ -8,7 +8,7 @@
 
 /* `self.word` is the strategy's place in the registry, and `self.settings` its own spec. */
 typedef struct sp_placement_spec {
-    sp_value self;
+    sp_value self, key;
 } sp_placement_spec;
 
 extern const sp_block sp_placement_block;
@@ -37,13 +37,41 @@ typedef struct sp_lookup {
     double availability;
 } sp_lookup;
 
+/* A named pool's shards, in rising order. */
+typedef struct sp_shard_set {
+    const char *name;
+    const uint32_t *shards;
+    uint32_t count;
+    bool reserved; /* the strategy leaves them to the keys and queries that name the pool */
+} sp_shard_set;
+
 /* What is to be placed. */
 typedef struct sp_layout {
     const sp_population *keys; /* NULL only for a router that needs none */
     const double *size;        /* each key's share of the data, by rank; NULL where all are alike */
     uint32_t shards;
     uint64_t seed;
+    const sp_shard_set *pools;
+    size_t pool_count;
+    bool second_table; /* of a query's own `key`; settings that name keys are not meant for it */
 } sp_layout;
+
+typedef enum sp_spread {
+    SP_SPREAD_NONE,
+    SP_SPREAD_SALT,       /* a write picks one part, and a read asks all */
+    SP_SPREAD_KNOWN_SALT, /* both go to one part */
+    SP_SPREAD_COPY,       /* a read picks one copy, and a write reaches all */
+} sp_spread;
+
+/* Where a key lives: in `ways` parts or copies, each on `width` shards, its primary first. */
+typedef struct sp_home {
+    const uint32_t *shards; /* [way * width + member] */
+    uint32_t ways, width;
+    sp_spread spread;
+} sp_home;
+
+/* Marks an entry of the table as an index into `homes`. */
+#define SP_OWN_HOME UINT32_C(0x80000000)
 
 typedef struct sp_placement {
     const char *strategy;
@@ -54,10 +82,50 @@ typedef struct sp_placement {
     sp_lookup lookup;
     bool blind;         /* a key's shard is as good as random: it ignores the key's load */
     const char *caveat; /* a sentence for the verdict if this is a best case, or NULL */
+
+    /* Of the keys that do not fit the table: salted, copied, or on fewer shards than the rest. */
+    const sp_home *homes;
+    uint32_t home_count;
+    uint32_t most_shards; /* of any one key */
+    /* Where inserts take new values, the table goes on past the keys with a sample of those. */
+    uint32_t new_keys;
+    /* The shards that hold any of this table, in rising order: those that a scatter asks. */
+    const uint32_t *holders;
+    uint32_t holder_count;
+    const struct sp_key_ranges *ranges; /* NULL unless shards hold runs of the key order */
 } sp_placement;
+
+static inline sp_home sp_home_of(const sp_placement *placement, uint32_t rank)
+{
+    const uint32_t *const entry = &placement->shards[(size_t)rank * placement->width];
+    if (*entry & SP_OWN_HOME) return placement->homes[*entry & ~SP_OWN_HOME];
+    return (sp_home){entry, 1, placement->width, SP_SPREAD_NONE};
+}
 
 bool sp_place(sp_arena *arena, const sp_placement_spec *spec, const sp_layout *layout,
               sp_placement *placement, sp_error *error);
+
+/* A table of its own for the queries that a pool serves: the keys, hashed over its shards. */
+void sp_place_in_pool(sp_arena *arena, const sp_layout *layout, const sp_shard_set *pool,
+                      sp_placement *placement);
+
+/* For a placement with `ranges`: visits each shard that a scan of `span` keys, ending at this rank,
+ * must ask. That takes in pinned and salted keys' shards too, and may repeat a shard. */
+void sp_visit_scanned(const sp_placement *placement, uint32_t rank, uint32_t span,
+                      void (*visit)(void *context, uint32_t shard), void *context);
+
+/* Was this placement lucky? By shard, the share of the traffic whose key has it as primary, and as
+ * any member, counting only the keys that the strategy places. */
+typedef struct sp_key_load {
+    double *primary, *member;
+} sp_key_load;
+
+/* Returns NULL where nothing about the placement is a draw. */
+typedef struct sp_luck sp_luck;
+sp_luck *sp_luck_new(sp_arena *arena, const sp_placement *placement, const sp_layout *layout);
+/* As it is, and as it might have been with another hash or other ids. Each lasts until the next. */
+sp_key_load sp_luck_as_placed(sp_luck *luck);
+sp_key_load sp_luck_redraw(sp_luck *luck, uint64_t stream);
 
 /* If one tenant takes down all its shards: the share of the other tenants left with none, and of
  * those that lose at least one, averaged over tenants. NaN for a single tenant. */

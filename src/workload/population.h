@@ -31,10 +31,13 @@ typedef struct sp_population {
     const uint32_t *in_order; /* the ranks, in key order */
     bool generated;           /* not read from a file or a trace */
     bool order_is_random;     /* a generated key's place in that order says nothing of its load */
+    bool grows;               /* an insert takes a new highest value */
     const struct sp_key_source *source; /* how to find a key's text */
 } sp_population;
 
 sp_key sp_population_key(const sp_population *keys, uint32_t rank, sp_key_buffer *buffer);
+/* For keys that grow: the n-th value that inserts will take, from 0. */
+sp_key sp_population_new_key(const sp_population *keys, uint32_t n, sp_key_buffer *buffer);
 /* The rank of the key with this text. Takes time that grows with the logarithm of the count. */
 bool sp_population_find(const sp_population *keys, const char *text, uint32_t *rank);
 

@@ -12,6 +12,7 @@
 /* Everything that traffic depends on. */
 typedef struct sp_traffic_request {
     const sp_tenants_spec *tenants;
+    const sp_list *keys; /* of sp_tenants_spec, by name */
     const sp_value *rate;
     const sp_arrivals_spec *arrivals;
     const sp_trace_spec *trace;
@@ -28,10 +29,21 @@ typedef enum sp_arrival_kind {
     SP_ARRIVALS_TRACE,
 } sp_arrival_kind;
 
+/* The tenant is key 0, and is named "tenant". */
+enum { SP_MOST_KEY_SETS = 8 };
+
+typedef struct sp_key_set {
+    const char *name;
+    const sp_population *values;
+    bool traced; /* a column of the trace gives each request's value; else the model draws it */
+} sp_key_set;
+
 /* Never changed once loaded, so variants and threads share it. */
 typedef struct sp_traffic {
     sp_arrival_kind kind;
     const sp_population *tenants;
+    sp_key_set keys[SP_MOST_KEY_SETS];
+    uint32_t key_count;
     double rate;                /* mean requests a second; a trace's own, after its speedup */
     double length;              /* of a trace: every row arrives before it */
     const double *query_shares; /* as written, or as counted in a trace */
@@ -51,6 +63,7 @@ typedef struct sp_arrivals {
     uint64_t stream[SP_ARRIVAL_BLOCK]; /* the source of every later draw for the request */
     uint32_t tenant[SP_ARRIVAL_BLOCK];
     uint32_t query[SP_ARRIVAL_BLOCK];
+    uint32_t traced[SP_ARRIVAL_BLOCK][SP_MOST_KEY_SETS]; /* ranks, for traced keys past key 0 */
 } sp_arrivals;
 
 typedef struct sp_source sp_source;
