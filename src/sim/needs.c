@@ -234,6 +234,11 @@ double sp_needs_loss(sp_needs *needs, bool directory_down)
     return directory_down ? either(loss, needs->directory_miss) : loss;
 }
 
+double sp_needs_directory_miss(const sp_needs *needs)
+{
+    return needs->directory_miss;
+}
+
 double sp_needs_product(const sp_needs *needs)
 {
     return needs->product;

@@ -25,6 +25,7 @@ sp_needs *sp_needs_sample(sp_arena *arena, const sp_model *model, const sp_query
 /* Returns whether the query cares. */
 bool sp_needs_change(sp_needs *needs, uint32_t shard, sp_use use, bool down);
 double sp_needs_loss(sp_needs *needs, bool directory_down);
+double sp_needs_directory_miss(const sp_needs *needs);
 double sp_needs_product(const sp_needs *needs);
 
 #endif

@@ -5,6 +5,7 @@
 #include "sim/needs.h"
 #include "theory/chance.h"
 
+#include <gsl/gsl_randist.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -50,6 +51,7 @@ typedef struct world {
     size_t failover_first, failover_count, failover_capacity;
     watch *watches;
     bool changed;
+    double rare_zones, rare_directory; /* see rare_share */
     /* For the curve: the time spent with each number of shards unable to serve a read. */
     sp_use read_use;
     uint32_t unreadable, most_unreadable;
@@ -202,6 +204,8 @@ static void start_batch(world *w)
                 if (w->shards[s].down[use]) sp_needs_change(needs, s, use, true);
         w->watches[q] =
             (watch){needs, sp_needs_loss(needs, w->fleets[SP_PART_DIRECTORY].down), w->now, false};
+        w->result->queries[q].unseen =
+            w->rare_zones + w->rare_directory * sp_needs_directory_miss(needs);
         w->result->queries[q].product += sp_needs_product(needs) / SP_OUTAGE_BATCHES;
     }
 }
@@ -309,6 +313,21 @@ static void start_stationary(world *w)
     w->result->curve[0].outages = 0;
 }
 
+/* The long-run share of time with a number of these parts down that the horizon is too short to
+ * show often. One such outage can outweigh all the machines' frequent ones, and a run that meets
+ * none has batches that agree closely on too low a loss. */
+static double rare_share(const sp_failures *failures, sp_part_kind kind)
+{
+    const sp_parts *const parts = &failures->parts[kind];
+    double rare = 0;
+    for (uint32_t down = 1; down <= parts->count; down++) {
+        const double share = gsl_ran_binomial_pdf(down, parts->down, parts->count);
+        const double visits = share * failures->horizon * down / parts->repair;
+        if (visits < SP_FEW_OUTAGES) rare += share;
+    }
+    return rare;
+}
+
 /* From one shard to all, in steps that look even on a logarithmic axis. */
 static void choose_curve(const world *w)
 {
@@ -321,6 +340,7 @@ static void choose_curve(const world *w)
         if (result->curve_points == SP_MOST_CURVE_POINTS - 1) count = shards;
         result->curve_shards[result->curve_points] = count;
         result->curve[result->curve_points].product = sp_any_of(count, down);
+        result->curve[result->curve_points].unseen = w->rare_zones;
     }
 }
 
@@ -334,6 +354,8 @@ const sp_outages *sp_simulate_outages(sp_arena *arena, const sp_model *model)
         .stream = sp_stream(model->seed, "outages"),
         .batch_length = model->failures.horizon / SP_OUTAGE_BATCHES,
         .read_use = sp_read_use(&model->cluster, model->cluster.read_from),
+        .rare_zones = rare_share(&model->failures, SP_PART_ZONE),
+        .rare_directory = rare_share(&model->failures, SP_PART_DIRECTORY),
     };
     w.exponential = sp_unit_exponential(&w.arena);
     lay_out(&w);

@@ -4,12 +4,13 @@
 
 #include "model/model.h"
 
-enum { SP_OUTAGE_BATCHES = 20, SP_MOST_CURVE_POINTS = 24 };
+enum { SP_OUTAGE_BATCHES = 20, SP_MOST_CURVE_POINTS = 24, SP_FEW_OUTAGES = 10 };
 
 /* The share of some requests that would not find every machine they need. */
 typedef struct sp_loss {
     double batches[SP_OUTAGE_BATCHES];
     double outages; /* times that the share rose */
+    double unseen; /* the most that zone and directory outages too rare for the horizon could add */
     double product; /* the textbook figure: parts fail independently, and failover takes no time */
 } sp_loss;
 

@@ -5,10 +5,18 @@
 
 #include <math.h>
 
-enum { FEW_OUTAGES = 10 };
+static sp_figure as_bound(sp_figure figure, double most)
+{
+    figure.value = figure.high = fmin(1, most);
+    figure.low = 0;
+    figure.note = SP_NOTE_BOUND;
+    figure.group_count = 0;
+    return figure;
+}
 
 /* The share lost. With few outages seen it is an upper bound: as many more as chance allows, each
- * failing every request for as long as the slowest repair takes. */
+ * failing every request for as long as the slowest repair takes. Outages too rare for the horizon
+ * widen the interval, and make it a bound too if they could add over a tenth. */
 static sp_figure loss_figure(sp_evidence *evidence, const sp_loss *loss)
 {
     const sp_failures *const failures = &evidence->model->failures;
@@ -20,13 +28,13 @@ static sp_figure loss_figure(sp_evidence *evidence, const sp_loss *loss)
         if (failures->parts[kind].count) longest = fmax(longest, failures->parts[kind].repair);
     if (longest == 0) {
         figure = sp_exact_figure(0);
-    } else if (loss->outages < FEW_OUTAGES) {
-        figure.value = fmin(1, figure.value + (sp_poisson_upper(loss->outages) - loss->outages) *
-                                                  longest / failures->horizon);
-        figure.low = 0;
-        figure.high = figure.value;
-        figure.note = SP_NOTE_BOUND;
-        figure.group_count = 0;
+    } else if (loss->outages < SP_FEW_OUTAGES) {
+        const double more = sp_poisson_upper(loss->outages) - loss->outages;
+        figure =
+            as_bound(figure, figure.value + fmax(more * longest / failures->horizon, loss->unseen));
+    } else {
+        figure.high += loss->unseen;
+        if (loss->unseen > figure.value / 10) figure = as_bound(figure, figure.high);
     }
     figure.theory = loss->product;
     return sp_clamped(figure, 1);
@@ -56,6 +64,7 @@ static sp_loss loss_of_set(const sp_question *question)
         const sp_loss *const loss = &evidence->outages->queries[q];
         const double share = evidence->model->queries[q].share;
         for (int b = 0; b < SP_OUTAGE_BATCHES; b++) mix.batches[b] += share * loss->batches[b];
+        mix.unseen += share * loss->unseen;
         mix.product += share * loss->product;
         if (share > 0) mix.outages = fmax(mix.outages, loss->outages);
     }

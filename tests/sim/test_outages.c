@@ -280,6 +280,23 @@ TEST(bounds_cover_the_truth)
         87, SEEDS);
 }
 
+/* Machines fail over 900 times, and lose 30 s in each 1,000 hours. The larger loss is from a cause
+ * that most runs never meet. */
+TEST(frequent_small_outages_do_not_hide_a_rare_large_one)
+{
+    const double failovers = 30 / 3.6e6;
+    setup s = {.cluster = "shards: 100, replicas: 3",
+               .failures = "machine: {availability: 99.9%}, horizon: 1y,"
+                           "zone: {availability: 99.99%, repair: 12h}",
+               .queries = "get: {}"};
+    assert_in_range(seeds_covering(s, failovers + 1e-4), 87, SEEDS);
+    assert_string_equal(estimate_of(outages_of(s), NULL, NULL, "availability").note, "bound");
+
+    s.failures = "machine: {availability: 99.9%}, horizon: 1y";
+    s.placement = "strategy: directory, lookup: {availability: 99.998%, cache_hit: 50%}";
+    assert_in_range(seeds_covering(s, failovers + 0.5 * 2e-5), 87, SEEDS);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -299,6 +316,7 @@ int main(void)
         cmocka_unit_test(no_outage_seen_gives_a_bound),
         cmocka_unit_test(intervals_cover_the_truth),
         cmocka_unit_test(bounds_cover_the_truth),
+        cmocka_unit_test(frequent_small_outages_do_not_hide_a_rare_large_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
