@@ -245,7 +245,7 @@ static void tell_availability(sp_findings *findings)
                                  sp_said(findings, result, query, "availability"),
                                  sp_said(findings, result, query, "downtime"), textbook,
                                  downtime->note == SP_NOTE_BOUND
-                                     ? " Fewer than 10 outages were seen, so this is only a bound."
+                                     ? " Some outages were too rare to count, so this is only a bound."
                                      : "")));
     tell_ranking(findings, "availability", "downtime",
                  "the least downtime a year over all requests");
