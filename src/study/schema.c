@@ -31,6 +31,9 @@ static const sp_field fields[] = {
      .help = "The requests."},
     {SP_FIELD(sp_scenario_spec, tenants), .block = &sp_tenants_block,
      .fallback_for = tenants_default, .help = "Who sends the requests, and the shard key."},
+    {SP_FIELD(sp_scenario_spec, keys), .block = &sp_tenants_block, .flags = SP_NAMED,
+     .help = "Up to 7 other candidate shard keys, by name, each in the form of `tenants`. They are "
+             "drawn independently of the tenant and of one another."},
     {SP_FIELD(sp_scenario_spec, placement), .block = &sp_placement_block, .fallback = "{}",
      .help = "How keys are mapped to shards."},
     {SP_FIELD(sp_scenario_spec, failures), .block = &sp_failures_block,

@@ -45,7 +45,7 @@ void sp_traffic_cache_free(sp_traffic_cache *cache)
 
 static const char *settings_of(sp_arena *arena, const sp_traffic_request *request)
 {
-    const sp_value *const values[] = {&request->tenants->self, request->rate,
+    const sp_value *const values[] = {&request->tenants->self, &request->keys->self, request->rate,
                                       &request->arrivals->self, &request->trace->self};
     sp_builder settings;
     FILE *const out = sp_builder_open(&settings);

@@ -1,23 +1,10 @@
 #include "workload/generated_keys.h"
 
+#include "workload/growing_ids.h"
 #include "workload/key_source.h"
 
 #include <math.h>
 #include <stdlib.h>
-
-/* By hand, since placement spells every key and snprintf would be most of its time. */
-static sp_key spell_sequential(uint32_t place, sp_key_buffer *buffer)
-{
-    char *const end = &buffer->bytes[sizeof buffer->bytes - 1];
-    char *start = end;
-    *end = '\0';
-    for (uint32_t id = place + 1; id; id /= 10) *--start = (char)('0' + id % 10);
-    return (sp_key){start, (size_t)(end - start)};
-}
-
-static sp_key (*const spellers[])(uint32_t, sp_key_buffer *) = {
-    [SP_IDS_SEQUENTIAL] = spell_sequential,
-};
 
 /* Fills in the ranks from `first` on. Weights are relative to the first, so that a steep exponent
  * cannot take them all to 0. */
@@ -30,6 +17,18 @@ static void share_by_zipf(double *share, uint32_t first, uint32_t count, double 
         sum += share[rank];
     }
     for (uint32_t rank = first; rank < count; rank++) share[rank] *= total / sum;
+}
+
+/* Rank is age. Shares too small for a double stay 0. */
+static void share_by_age(double *share, uint32_t count, double half_life)
+{
+    const uint32_t used = (uint32_t)fmin(count, 1 + 900 * half_life);
+    double sum = 0;
+    for (uint32_t rank = used; rank-- > 0;) {
+        share[rank] = exp2(-(double)rank / half_life);
+        sum += share[rank];
+    }
+    for (uint32_t rank = 0; rank < used; rank++) share[rank] /= sum;
 }
 
 static int descending(const void *left, const void *right)
@@ -69,26 +68,36 @@ const sp_population *sp_generate_keys(sp_arena *arena, const sp_tenants_spec *sp
 {
     const uint32_t count = (uint32_t)spec->count.number;
     double *const share = SP_NEW(arena, double, count);
-    share_by_zipf(share, (uint32_t)spec->top.count, count, spec->zipf.number,
-                  1 - sp_top_share(spec));
-    merge_top(share, count, &spec->top);
+    const bool grows = sp_ids_grow(spec);
+    const sp_hottest hottest = grows ? SP_HOTTEST_LAST : (sp_hottest)spec->hottest.word;
+    if (grows) {
+        share_by_age(share, count, sp_half_life_in_keys(spec));
+    } else {
+        share_by_zipf(share, (uint32_t)spec->top.count, count, spec->zipf.number,
+                      1 - sp_top_share(spec));
+        merge_top(share, count, &spec->top);
+    }
 
     uint32_t *const places = SP_NEW(arena, uint32_t, count);
     uint32_t *const in_order = SP_NEW(arena, uint32_t, count);
-    choose_places(places, count, (sp_hottest)spec->hottest.word, stream);
+    choose_places(places, count, hottest, stream);
     for (uint32_t rank = 0; rank < count; rank++) in_order[places[rank]] = rank;
 
     struct sp_key_source *const source = SP_NEW(arena, struct sp_key_source, 1);
-    *source = (struct sp_key_source){.places = places, .spell = spellers[spec->ids.word]};
+    source->places = places;
+    source->spelling = sp_spelling_new(arena, spec, sp_stream(stream, "spelling"));
+    source->axis =
+        sp_text_axis_fit((const char *[]){sp_spelling_alphabet(source->spelling), ""}, 2);
     sp_population *const keys = SP_NEW(arena, sp_population, 1);
     *keys = (sp_population){
         .count = count,
         .share = share,
         .picker = sp_alias_build(arena, share, count),
-        .order = SP_ORDER_NUMERIC,
+        .order = sp_spelling_order(source->spelling),
         .in_order = in_order,
         .generated = true,
-        .order_is_random = spec->hottest.word == SP_HOTTEST_RANDOM || share[0] == share[count - 1],
+        .order_is_random = !grows && (hottest == SP_HOTTEST_RANDOM || share[0] == share[count - 1]),
+        .grows = grows,
         .source = source,
     };
     return keys;

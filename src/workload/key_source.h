@@ -3,11 +3,12 @@
 #define SP_WORKLOAD_KEY_SOURCE_H
 
 #include "workload/key_order.h"
+#include "workload/spelling.h"
 
 struct sp_key_source {
     /* Generated keys: the key of a rank is spelled from its place in key order. */
     const uint32_t *places;
-    sp_key (*spell)(uint32_t place, sp_key_buffer *buffer);
+    const sp_spelling *spelling;
 
     /* Keys that were read, by rank. */
     const char *const *texts;

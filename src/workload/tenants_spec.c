@@ -1,5 +1,6 @@
 #include "workload/tenants_spec.h"
 
+#include "workload/growing_ids.h"
 #include "workload/population.h"
 
 #include <math.h>
@@ -36,7 +37,7 @@ static const char *default_count(const void *spec)
 
 static const char *default_zipf(const void *spec)
 {
-    return if_generated(spec, "0");
+    return sp_ids_grow(spec) ? NULL : if_generated(spec, "0");
 }
 
 static const char *default_ids(const void *spec)
@@ -46,7 +47,12 @@ static const char *default_ids(const void *spec)
 
 static const char *default_hottest(const void *spec)
 {
-    return if_generated(spec, "random");
+    return sp_ids_grow(spec) ? NULL : if_generated(spec, "random");
+}
+
+static const char *default_half_life(const void *spec)
+{
+    return sp_ids_grow(spec) ? "1%" : NULL;
 }
 
 static const sp_value *first_written(const sp_value *const *values)
@@ -57,8 +63,9 @@ static const sp_value *first_written(const sp_value *const *values)
 
 static bool check_file(const sp_tenants_spec *spec, sp_error *error)
 {
-    const sp_value *const stray = first_written((const sp_value *[]){
-        &spec->count, &spec->zipf, &spec->top.self, &spec->ids, &spec->hottest, NULL});
+    const sp_value *const stray = first_written(
+        (const sp_value *[]){&spec->count, &spec->zipf, &spec->top.self, &spec->ids, &spec->hottest,
+                             &spec->from, &spec->to, &spec->half_life, NULL});
     if (stray) {
         return sp_fail(error, stray->pos,
                        "%s.%s describes generated keys, but these come from a file; remove "
@@ -99,6 +106,29 @@ static bool check_top(const sp_tenants_spec *spec, sp_error *error)
                    name, 100 * sum);
 }
 
+static bool refuse_for_ids(const sp_tenants_spec *spec, const sp_value *stray, const char *advice,
+                           sp_error *error)
+{
+    return sp_fail(error, stray->pos, "%s.%s has no effect with ids: %s; remove it, or %s",
+                   spec->self.name, stray->name, spec->ids.text, advice);
+}
+
+static bool check_generated(const sp_tenants_spec *spec, sp_error *error)
+{
+    const sp_value *const end = first_written((const sp_value *[]){&spec->from, &spec->to, NULL});
+    if (end && spec->ids.word != SP_IDS_DATES)
+        return refuse_for_ids(spec, end, "write ids: dates", error);
+    if (!sp_ids_grow(spec)) {
+        if (!spec->half_life.written) return check_top(spec, error);
+        return refuse_for_ids(spec, &spec->half_life, "write ids: increasing or ids: dates", error);
+    }
+    const sp_value *const skew =
+        first_written((const sp_value *[]){&spec->zipf, &spec->top.self, &spec->hottest, NULL});
+    if (!skew) return sp_check_growing_ids(spec, error);
+    return refuse_for_ids(spec, skew, "use half_life, since the newest keys are the hottest",
+                          error);
+}
+
 static bool check_tenants(const void *bound, sp_error *error)
 {
     const sp_tenants_spec *const spec = bound;
@@ -107,7 +137,7 @@ static bool check_tenants(const void *bound, sp_error *error)
     const sp_value *const stray = first_written(
         (const sp_value *[]){&spec->columns.self, &spec->size_unit, &spec->totals, &csv->encoding,
                              &csv->separator, &csv->decimal, &csv->dates, &csv->header, NULL});
-    if (!stray) return check_top(spec, error);
+    if (!stray) return check_generated(spec, error);
     return sp_fail(error, stray->pos,
                    "%s.%s describes a file, but there is none; add 'file', or remove '%s'",
                    spec->self.name, stray->name, stray->name);
@@ -126,18 +156,32 @@ static const sp_field tenants_fields[] = {
      .help = "Whether to skip a row with a name such as Total or keep it as a tenant, where the "
              "file's figures do not show which it is."},
     SP_CSV_FIELDS(sp_tenants_spec, csv),
+    {SP_FIELD(sp_tenants_spec, ids), SP_WORDS("sequential", "uuid", "names", "increasing", "dates"),
+     .fallback_for = default_ids,
+     .help = "The text of the keys. `sequential`, the default, is 1 to count; `uuid` is random, of "
+             "version 4; `names` are made up, with initials as common as among surnames in the US "
+             "Census of 1990. `increasing` (1 to count) and `dates` grow: an insert takes a new "
+             "highest value, and other queries favour the newest."},
     {SP_FIELD(sp_tenants_spec, count), .unit = SP_UNIT_COUNT, .min = 1, .max = SP_MOST_KEYS,
-     .fallback_for = default_count, .help = "How many tenants to generate."},
+     .fallback_for = default_count, .help = "How many keys to generate: 10000 by default."},
     {SP_FIELD(sp_tenants_spec, zipf), .unit = SP_UNIT_NUMBER, .fallback_for = default_zipf,
-     .help = "The skew: the tenant of rank r sends traffic in proportion to 1 / r^zipf. At 0, "
+     .help = "The skew: the tenant of rank r sends traffic in proportion to 1 / r^zipf. At 0, the "
+             "default, "
              "all send the same."},
     {SP_FIELD(sp_tenants_spec, top), .unit = SP_UNIT_SHARE, .flags = SP_LIST | SP_ABOVE_MIN,
      .help = "The exact traffic shares of the largest tenants. The others share what is left by "
              "Zipf's law, continuing at the next rank."},
-    {SP_FIELD(sp_tenants_spec, ids), SP_WORDS("sequential"), .fallback_for = default_ids,
-     .help = "The text of the keys: sequential is 1 to count."},
     {SP_FIELD(sp_tenants_spec, hottest), SP_WORDS("random", "first", "last"),
-     .fallback_for = default_hottest, .help = "Where the largest tenants sit in key order."},
+     .fallback_for = default_hottest,
+     .help = "Where the largest tenants sit in key order: at random by default."},
+    {SP_FIELD(sp_tenants_spec, from), .flags = SP_TEXT,
+     .help = "With `ids: dates`, the oldest key, such as 2020-01-01."},
+    {SP_FIELD(sp_tenants_spec, to), .flags = SP_TEXT,
+     .help = "With `ids: dates`, the newest key. The others lie evenly between the two."},
+    {SP_FIELD(sp_tenants_spec, half_life), .flags = SP_TEXT, .fallback_for = default_half_life,
+     .help =
+         "For ids that grow, the age at which a key gets half the traffic of the newest: a share "
+         "of the range (1% by default), a time for `dates`, or a number of ids for `increasing`."},
     {0},
 };
 

@@ -1,10 +1,36 @@
 #include "workload/traffic.h"
 
+#include "base/text.h"
 #include "workload/generated_keys.h"
 #include "workload/keys_file.h"
 #include "workload/traffic_parts.h"
 
 #include <stdlib.h>
+
+static size_t count_declared(const sp_traffic_request *request)
+{
+    return request->keys ? request->keys->count : 0;
+}
+
+static bool check_keys(const sp_traffic_request *request, sp_error *error)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < count_declared(request); i++) {
+        const sp_value *const key = &SP_ITEM(*request->keys, sp_tenants_spec, i)->self;
+        if (sp_same_word(key->name, "tenant")) {
+            return sp_fail(error, key->pos,
+                           "keys.%s takes the name of the tenants' own key; describe them under "
+                           "'tenants', or choose another name",
+                           key->name);
+        }
+        if (++count == SP_MOST_KEY_SETS) {
+            return sp_fail(error, key->pos,
+                           "'%.80s' is past the limit of %d keys besides the tenant; remove one",
+                           key->name, SP_MOST_KEY_SETS - 1);
+        }
+    }
+    return true;
+}
 
 static bool load_process(sp_traffic *traffic, const sp_traffic_request *request, sp_error *error)
 {
@@ -51,18 +77,52 @@ static void load_queries(sp_traffic *traffic, const sp_traffic_request *request)
         parts->query_picker = sp_alias_build(&parts->arena, request->query_shares, count);
 }
 
+static const sp_population *load_population(sp_traffic *traffic, const sp_tenants_spec *spec,
+                                            uint64_t stream, sp_error *error)
+{
+    sp_arena *const arena = &traffic->parts->arena;
+    return spec->file.present ? sp_read_keys(arena, spec, error)
+                              : sp_generate_keys(arena, spec, stream);
+}
+
+static void add_key(sp_traffic *traffic, const char *name, const sp_population *values, bool traced)
+{
+    traffic->keys[traffic->key_count++] =
+        (sp_key_set){sp_format(&traffic->parts->arena, "%s", name), values, traced};
+}
+
+static bool load_tenants(sp_traffic *traffic, const sp_traffic_request *request, sp_error *error)
+{
+    const bool traced = traffic->tenants != NULL;
+    if (!traced)
+        traffic->tenants = load_population(traffic, request->tenants,
+                                           sp_stream(request->seed, "tenant ids"), error);
+    add_key(traffic, "tenant", traffic->tenants, traced);
+    return traffic->tenants != NULL;
+}
+
+/* A key's stream goes by its name, so adding or moving another key leaves it as it was. */
+static bool load_keys(sp_traffic *traffic, const sp_traffic_request *request, sp_error *error)
+{
+    const uint64_t streams = sp_stream(request->seed, "key ids");
+    for (size_t i = 0; i < count_declared(request); i++) {
+        const sp_tenants_spec *const spec = SP_ITEM(*request->keys, sp_tenants_spec, i);
+        const char *const name = spec->self.name;
+        const sp_population *const values =
+            load_population(traffic, spec, sp_stream(streams, name), error);
+        if (!values) return false;
+        add_key(traffic, name, values, false);
+    }
+    return true;
+}
+
 static bool load(sp_traffic *traffic, const sp_traffic_request *request, sp_error *error)
 {
     const bool replayed = request->trace && request->trace->self.present;
+    if (!check_keys(request, error)) return false;
     if (!(replayed ? load_trace : load_process)(traffic, request, error)) return false;
     load_queries(traffic, request);
-    if (traffic->tenants) return true;
-    sp_arena *const arena = &traffic->parts->arena;
-    traffic->tenants =
-        request->tenants->file.present
-            ? sp_read_keys(arena, request->tenants, error)
-            : sp_generate_keys(arena, request->tenants, sp_stream(request->seed, "tenant ids"));
-    return traffic->tenants != NULL;
+    return load_tenants(traffic, request, error) && load_keys(traffic, request, error);
 }
 
 sp_traffic *sp_traffic_load(const sp_traffic_request *request, sp_error *error)

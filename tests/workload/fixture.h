@@ -1,4 +1,5 @@
-/* Traffic from a few lines of YAML: {tenants, rate, arrivals, trace, queries: {NAME: SHARE}}. */
+/* Traffic from a few lines of YAML: {tenants, keys, rate, arrivals, trace, queries: {NAME: SHARE}}.
+ */
 #ifndef TESTS_WORKLOAD_FIXTURE_H
 #define TESTS_WORKLOAD_FIXTURE_H
 
@@ -18,7 +19,7 @@ typedef struct fixture_spec {
     sp_tenants_spec tenants;
     sp_arrivals_spec arrivals;
     sp_trace_spec trace;
-    sp_list queries;
+    sp_list queries, keys;
 } fixture_spec;
 
 static inline sp_traffic *try_traffic(const char *yaml, sp_error *error)
@@ -27,6 +28,7 @@ static inline sp_traffic *try_traffic(const char *yaml, sp_error *error)
         {SP_FIELD(fixture_spec, seed), .unit = SP_UNIT_COUNT, .fallback = "1"},
         {SP_FIELD(fixture_spec, rate), .unit = SP_UNIT_RATE, .fallback = "1000/s"},
         {SP_FIELD(fixture_spec, tenants), .block = &sp_tenants_block, .fallback = "{}"},
+        {SP_FIELD(fixture_spec, keys), .block = &sp_tenants_block, .flags = SP_NAMED},
         {SP_FIELD(fixture_spec, arrivals), .words = sp_arrivals_words, .block = &sp_bursts_block},
         {SP_FIELD(fixture_spec, trace), .block = &sp_trace_block},
         {SP_FIELD(fixture_spec, queries), .unit = SP_UNIT_SHARE, .flags = SP_NAMED,
@@ -46,9 +48,9 @@ static inline sp_traffic *try_traffic(const char *yaml, sp_error *error)
         names[i] = SP_ITEM(spec->queries, sp_value, i)->name;
         shares[i] = SP_ITEM(spec->queries, sp_value, i)->number;
     }
-    return sp_traffic_load(&(sp_traffic_request){&spec->tenants, &spec->rate, &spec->arrivals,
-                                                 &spec->trace, queries, names, shares,
-                                                 (uint64_t)spec->seed.number},
+    return sp_traffic_load(&(sp_traffic_request){&spec->tenants, &spec->keys, &spec->rate,
+                                                 &spec->arrivals, &spec->trace, queries, names,
+                                                 shares, (uint64_t)spec->seed.number},
                            error);
 }
 
