@@ -1,6 +1,7 @@
 /* Who goes down with whom, counted from the table. Tenants with the same set of shards form a
  * group. A tenant leaves with no shard just the rest of its group, and costs at least one to every
- * group that overlaps it. */
+ * group that overlaps it. A tenant with a home of its own is a group by itself, and since its set
+ * may hold another's or lie within it, the pairs that it is part of are looked at one by one. */
 #include "placement/placement.h"
 #include "stats/random.h"
 
@@ -24,15 +25,24 @@ typedef struct census {
     const sp_placement *placement;
     uint32_t tenants, shards, group_count;
     group *groups;
-    size_t *first;      /* by shard, and one more: where its part of `on_shard` starts */
-    uint32_t *on_shard; /* the groups that have each shard */
-    uint32_t *met_in;   /* by group: the last search that met it */
+    uint32_t plain_groups; /* those of tenants with homes of their own follow them */
+    size_t *first;         /* by shard, and one more: where its part of `on_shard` starts */
+    uint32_t *on_shard;    /* the groups that have each shard */
+    uint32_t *met_in;      /* by group: the last search that met it */
     uint32_t searches;
+    uint32_t
+        *down[2]; /* by shard, for either tenant of a pair: 1 + the last rank to take it down */
 } census;
 
 static const uint32_t *set_of(const census *all, uint32_t rank)
 {
-    return &all->placement->shards[(size_t)rank * all->placement->width];
+    return sp_home_of(all->placement, rank).shards;
+}
+
+static uint32_t size_of(const census *all, uint32_t rank)
+{
+    const sp_home home = sp_home_of(all->placement, rank);
+    return home.ways * home.width;
 }
 
 /* Marks a tenant's shards as its own, and returns a hash of them that ignores their order. */
@@ -62,6 +72,7 @@ static void form_groups(census *all)
     group *const table = SP_NEW(&all->arena, group, slots);
     uint32_t *const marks = SP_NEW(&all->arena, uint32_t, all->shards);
     for (uint32_t rank = 0; rank < all->tenants; rank++) {
+        if (sp_has_own_home(all->placement, rank)) continue;
         uint32_t slot = sp_below(mark_set(all, rank, marks), slots);
         while (table[slot].tenants && !has_marked_set(all, table[slot].rank, marks, rank))
             slot = (slot + 1) % slots;
@@ -69,22 +80,24 @@ static void form_groups(census *all)
     }
     for (uint32_t slot = 0; slot < slots; slot++)
         if (table[slot].tenants) table[all->group_count++] = table[slot];
+    all->plain_groups = all->group_count;
+    for (uint32_t rank = 0; rank < all->tenants; rank++)
+        if (sp_has_own_home(all->placement, rank)) table[all->group_count++] = (group){rank, 1};
     all->groups = table;
 }
 
 static void index_by_shard(census *all)
 {
-    const uint32_t width = all->placement->width;
     all->first = SP_NEW(&all->arena, size_t, (size_t)all->shards + 1);
-    all->on_shard = SP_NEW(&all->arena, uint32_t, (size_t)all->group_count * width);
     all->met_in = SP_NEW(&all->arena, uint32_t, all->group_count);
     for (uint32_t g = 0; g < all->group_count; g++)
-        for (uint32_t member = 0; member < width; member++)
+        for (uint32_t member = 0; member < size_of(all, all->groups[g].rank); member++)
             all->first[set_of(all, all->groups[g].rank)[member]]++;
     for (uint32_t shard = 0; shard < all->shards; shard++)
         all->first[shard + 1] += all->first[shard];
+    all->on_shard = SP_NEW(&all->arena, uint32_t, all->first[all->shards]);
     for (uint32_t g = all->group_count; g-- > 0;)
-        for (uint32_t member = 0; member < width; member++)
+        for (uint32_t member = 0; member < size_of(all, all->groups[g].rank); member++)
             all->on_shard[--all->first[set_of(all, all->groups[g].rank)[member]]] = g;
 }
 
@@ -94,7 +107,7 @@ static uint32_t neighbours(census *all, uint32_t rank)
     const uint32_t *const set = set_of(all, rank);
     const uint32_t search = ++all->searches;
     uint32_t tenants = 0;
-    for (uint32_t member = 0; member < all->placement->width; member++) {
+    for (uint32_t member = 0; member < size_of(all, rank); member++) {
         for (size_t i = all->first[set[member]]; i < all->first[set[member] + 1]; i++) {
             const uint32_t g = all->on_shard[i];
             tenants += (all->met_in[g] != search) * all->groups[g].tenants;
@@ -102,6 +115,48 @@ static uint32_t neighbours(census *all, uint32_t rank)
         }
     }
     return tenants - 1;
+}
+
+static void take_down(const census *all, uint32_t rank, uint32_t *down)
+{
+    const uint32_t *const set = set_of(all, rank);
+    for (uint32_t member = 0; member < size_of(all, rank); member++) down[set[member]] = rank + 1;
+}
+
+static bool is_lost(const census *all, uint32_t victim, const uint32_t *down, uint32_t culprit)
+{
+    const sp_home home = sp_home_of(all->placement, victim);
+    const bool needs_every_way = home.spread != SP_SPREAD_COPY;
+    for (uint32_t way = 0; way < home.ways; way++) {
+        bool lost = true;
+        for (uint32_t member = 0; lost && member < home.width; member++)
+            lost = down[home.shards[way * home.width + member]] == culprit + 1;
+        if (lost == needs_every_way) return lost;
+    }
+    return !needs_every_way;
+}
+
+/* For a tenant with its own home: the tenants it takes down, and the plain ones that take it down.
+ */
+static uint64_t fatal_pairs(census *all, uint32_t rank)
+{
+    const uint32_t *const set = set_of(all, rank);
+    const uint32_t search = ++all->searches;
+    uint64_t pairs = 0;
+    take_down(all, rank, all->down[0]);
+    for (uint32_t member = 0; member < size_of(all, rank); member++) {
+        for (size_t i = all->first[set[member]]; i < all->first[set[member] + 1]; i++) {
+            const uint32_t g = all->on_shard[i];
+            const group other = all->groups[g];
+            if (all->met_in[g] == search || other.rank == rank) continue;
+            all->met_in[g] = search;
+            if (is_lost(all, other.rank, all->down[0], rank)) pairs += other.tenants;
+            if (g >= all->plain_groups) continue;
+            take_down(all, other.rank, all->down[1]);
+            if (is_lost(all, rank, all->down[1], other.rank)) pairs += other.tenants;
+        }
+    }
+    return pairs;
 }
 
 static double affordable_searches(const census *all)
@@ -135,6 +190,31 @@ static double count_partial(census *all)
     return share_of_pairs(all, pairs);
 }
 
+static double margin_of_mean(const double *values, size_t count)
+{
+    return gsl_cdf_tdist_Pinv(0.975, (double)count - 1) * gsl_stats_sd(values, 1, count) /
+           sqrt((double)count);
+}
+
+static void add_own_homes(census *all, double searches, uint64_t seed, sp_blast_radius *radius)
+{
+    const uint32_t homes = all->group_count - all->plain_groups;
+    if (!homes) return;
+    for (size_t i = 0; i < SP_COUNT(all->down); i++)
+        all->down[i] = SP_NEW(&all->arena, uint32_t, all->shards);
+    const bool sampled = searches < homes;
+    const uint32_t count = sampled ? (uint32_t)searches : homes;
+    uint64_t stream = sp_stream(seed, "blast radius of homes");
+    double *const shares = SP_NEW(&all->arena, double, count);
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t home = sampled ? sp_below(sp_next(&stream), homes) : i;
+        shares[i] =
+            share_of_pairs(all, fatal_pairs(all, all->groups[all->plain_groups + home].rank));
+    }
+    radius->whole += homes * gsl_stats_mean(shares, 1, count);
+    if (sampled) radius->whole_margin = homes * margin_of_mean(shares, count);
+}
+
 static void sample_partial(census *all, size_t samples, uint64_t seed, sp_blast_radius *radius)
 {
     uint64_t stream = sp_stream(seed, "blast radius");
@@ -143,8 +223,7 @@ static void sample_partial(census *all, size_t samples, uint64_t seed, sp_blast_
         shares[i] =
             neighbours(all, sp_below(sp_next(&stream), all->tenants)) / (all->tenants - 1.0);
     radius->partial = gsl_stats_mean(shares, 1, samples);
-    radius->partial_margin = gsl_cdf_tdist_Pinv(0.975, (double)samples - 1) *
-                             gsl_stats_sd(shares, 1, samples) / sqrt((double)samples);
+    radius->partial_margin = margin_of_mean(shares, samples);
 }
 
 sp_blast_radius sp_count_blast_radius(const sp_placement *placement, const sp_layout *layout)
@@ -155,6 +234,7 @@ sp_blast_radius sp_count_blast_radius(const sp_placement *placement, const sp_la
     index_by_shard(&all);
     sp_blast_radius radius = {.whole = count_whole(&all)};
     const double searches = affordable_searches(&all);
+    add_own_homes(&all, searches, layout->seed, &radius);
     if (searches >= all.group_count)
         radius.partial = count_partial(&all);
     else

@@ -1,6 +1,15 @@
+#include "base/text.h"
+#include "placement/key_hash.h"
+#include "placement/key_ranges.h"
+#include "placement/remedies.h"
 #include "placement/strategy.h"
+#include "scenario/bind.h"
 
 #include <string.h>
+#include <xxhash.h>
+
+/* Enough new keys that a shard's share of them is within 1% of what an endless run would give. */
+enum { NEW_KEYS_PER_SHARD = 16384, MOST_NEW_KEYS = 1 << 22 };
 
 const char *const sp_read_from_words[] = {"primary", "random", "least-loaded", "two-choices", NULL};
 
@@ -23,10 +32,62 @@ static const sp_strategy *strategy_of(const sp_placement_spec *spec)
     return sp_strategy_at((size_t)spec->self.word);
 }
 
-bool sp_router_needs_keys(const sp_placement_spec *spec)
+/* The strategy's setting of this name, or NULL if it has none or none is given. */
+static const sp_value *setting_of(const sp_placement_spec *spec, const char *name)
+{
+    const sp_field *const field = sp_block_field(&strategy_of(spec)->block, name);
+    if (!field) return NULL;
+    const sp_value *const value =
+        (const sp_value *)((const char *)spec->self.settings + field->offset);
+    return value->present ? value : NULL;
+}
+
+static bool strategy_needs_keys(const sp_placement_spec *spec)
 {
     const sp_strategy *const strategy = strategy_of(spec);
     return strategy->needs_keys && strategy->needs_keys(spec->self.settings);
+}
+
+bool sp_router_needs_keys(const sp_placement_spec *spec)
+{
+    return strategy_needs_keys(spec) || sp_remedies_need_keys(spec);
+}
+
+static bool check_second_table(const sp_placement_spec *spec, sp_error *error)
+{
+    static const char *const naming_keys[] = {"bounds", "file"};
+    for (size_t i = 0; i < SP_COUNT(naming_keys); i++) {
+        const sp_value *const setting = setting_of(spec, naming_keys[i]);
+        if (!setting) continue;
+        return sp_fail(error, setting->pos,
+                       "placement.%s names values of the shard key, so it cannot place the table "
+                       "of a query with a key of its own; remove one of the two",
+                       naming_keys[i]);
+    }
+    return true;
+}
+
+/* A blind placement that no scattering hash decides owes its luck to the ids alone. */
+static bool is_dealt(const sp_placement_spec *spec, const sp_router *router)
+{
+    const sp_placement *const placement = &router->placement;
+    const sp_population *const keys = router->layout.keys;
+    if (!placement->blind || placement->width > 1 || !keys || !keys->order_is_random) return false;
+    const sp_value *const hash = setting_of(spec, "hash");
+    return hash ? !sp_hash_is_blind(hash, NULL) : placement->shards != NULL;
+}
+
+/* A strategy's messages speak of the shards that it was given as if they were the cluster. */
+static bool explain_general_shards(uint32_t general, uint32_t shards, sp_error *error)
+{
+    const size_t length = strlen(error->message);
+    if (general < shards) {
+        snprintf(error->message + length, sizeof error->message - length,
+                 " (the strategy counts only the %u of %u shards that are neither reserved nor "
+                 "dedicated)",
+                 general, shards);
+    }
+    return false;
 }
 
 bool sp_router_prepare(sp_arena *arena, const sp_placement_spec *spec, const sp_layout *layout,
@@ -38,50 +99,132 @@ bool sp_router_prepare(sp_arena *arena, const sp_placement_spec *spec, const sp_
                        "this %s placement depends on all the keys; describe them in tenants",
                        strategy->block.name);
     }
+    if (layout->second_table && !check_second_table(spec, error)) return false;
+    sp_remedies *const remedies = SP_NEW(arena, sp_remedies, 1);
+    if (!sp_remedies_plan(arena, spec, layout, remedies, error)) return false;
     *router = (sp_router){
         .strategy = strategy,
-        .layout = *layout,
+        .layout = {.keys = layout->keys,
+                   .size = layout->size,
+                   .shards = remedies->general_count,
+                   .seed = layout->seed,
+                   .second_table = layout->second_table},
         .pos = spec->self.pos,
-        .placement = {.strategy = strategy->block.name, .width = 1, .lookup.availability = 1},
+        .placement = {.strategy = strategy->block.name,
+                      .width = 1,
+                      .lookup.availability = 1,
+                      .general = remedies->general,
+                      .general_count = remedies->general_count},
+        .remedies = remedies,
     };
-    return strategy->prepare(arena, spec->self.settings, router, error);
+    if (strategy_needs_keys(spec)) sp_remedies_unweigh(arena, remedies, &router->layout);
+    if (!strategy->prepare(arena, spec->self.settings, router, error))
+        return explain_general_shards(remedies->general_count, layout->shards, error);
+    if (is_dealt(spec, router)) router->placement.dealt = true;
+    return sp_remedies_house(arena, layout, remedies, &router->placement, error);
+}
+
+static void copy_row(const sp_placement *placement, uint32_t rank, uint32_t *shards)
+{
+    for (uint32_t member = 0; member < placement->width; member++)
+        shards[member] = placement->shards[(size_t)rank * placement->width + member];
+}
+
+static void renumber(const sp_placement *placement, uint32_t *shards)
+{
+    for (uint32_t member = 0; member < placement->width; member++)
+        shards[member] = placement->general[shards[member]];
+}
+
+static void copy_home(const sp_placement *placement, uint32_t index, uint32_t *shards)
+{
+    const sp_home *const home = &placement->homes[index];
+    for (uint32_t member = 0; member < placement->width; member++)
+        shards[member] = home->shards[member < home->width ? member : 0];
 }
 
 bool sp_router_locate(sp_router *router, sp_key key, uint32_t *shards, sp_error *error)
 {
     const sp_placement *const placement = &router->placement;
-    if (!placement->shards) return router->strategy->locate(router, key, shards, error);
-    uint32_t rank = 0;
-    if (!sp_population_find(router->layout.keys, key.text, &rank)) {
+    uint32_t index = 0;
+    if (placement->home_count &&
+        sp_remedies_find(router->remedies, router->layout.keys, key, &index)) {
+        copy_home(placement, index, shards);
+        return true;
+    }
+    if (!placement->shards) {
+        if (!router->strategy->locate(router, key, shards, error)) return false;
+    } else if (sp_population_find(router->layout.keys, key.text, &index)) {
+        copy_row(placement, index, shards);
+    } else {
         return sp_fail(error, router->pos,
                        "key '%.80s' is not in this %s placement's table; add it to tenants",
                        key.text, placement->strategy);
     }
-    memcpy(shards, &placement->shards[(size_t)rank * placement->width],
-           placement->width * sizeof *shards);
+    renumber(placement, shards);
+    return true;
+}
+
+static uint32_t count_new_keys(const sp_population *keys, uint32_t shards)
+{
+    if (!keys->grows) return 0;
+    return shards < MOST_NEW_KEYS / NEW_KEYS_PER_SHARD ? shards * NEW_KEYS_PER_SHARD
+                                                       : MOST_NEW_KEYS;
+}
+
+static sp_key key_of_row(const sp_population *keys, uint32_t row, sp_key_buffer *buffer)
+{
+    return row < keys->count ? sp_population_key(keys, row, buffer)
+                             : sp_population_new_key(keys, row - keys->count, buffer);
+}
+
+/* In the strategy's own numbering. */
+static bool fill_row(sp_router *router, uint32_t row, uint32_t *shards, sp_error *error)
+{
+    const sp_placement *const placement = &router->placement;
+    const sp_population *const keys = router->layout.keys;
+    if (!placement->shards) {
+        sp_key_buffer buffer;
+        return router->strategy->locate(router, key_of_row(keys, row, &buffer), shards, error);
+    }
+    if (row < keys->count) {
+        copy_row(placement, row, shards);
+    } else if (placement->ranges) {
+        *shards = placement->ranges->newest;
+    } else {
+        for (uint32_t member = 0; member < placement->width; member++)
+            shards[member] = (row + member) % router->layout.shards;
+    }
     return true;
 }
 
 static bool tabulate(sp_arena *arena, sp_router *router, sp_error *error)
 {
-    const sp_population *const keys = router->layout.keys;
-    const size_t width = router->placement.width;
-    const double bytes = (double)(keys->count * width * sizeof(uint32_t));
+    sp_placement *const placement = &router->placement;
+    const uint32_t rows = router->layout.keys->count + placement->new_keys;
+    const size_t width = placement->width;
+    const double bytes = (double)(rows * width * sizeof(uint32_t));
     /* Counting the blast radius takes as much again. */
     if (2 * bytes > sp_memory_available()) {
         return sp_fail(error, router->pos,
                        "%u keys on %zu shards each need %s of memory, and there is %s; use fewer "
                        "keys, or fewer shards for each",
-                       keys->count, width, sp_show(2 * bytes, SP_UNIT_BYTES).text,
+                       rows, width, sp_show(2 * bytes, SP_UNIT_BYTES).text,
                        sp_show(sp_memory_available(), SP_UNIT_BYTES).text);
     }
-    uint32_t *const table = SP_NEW(arena, uint32_t, keys->count * width);
-    for (uint32_t rank = 0; rank < keys->count; rank++) {
-        sp_key_buffer buffer;
-        const sp_key key = sp_population_key(keys, rank, &buffer);
-        if (!router->strategy->locate(router, key, &table[rank * width], error)) return false;
+    uint32_t *const table = SP_NEW(arena, uint32_t, rows * width);
+    for (uint32_t home = 0; home < placement->home_count; home++) {
+        uint32_t *const entry = &table[sp_moved_rank(router->remedies, home) * width];
+        copy_home(placement, home, entry);
+        *entry = SP_OWN_HOME | home;
     }
-    router->placement.shards = table;
+    for (uint32_t row = 0; row < rows; row++) {
+        uint32_t *const entry = &table[row * width];
+        if (*entry & SP_OWN_HOME) continue;
+        if (!fill_row(router, row, entry, error)) return false;
+        renumber(placement, entry);
+    }
+    placement->shards = table;
     return true;
 }
 
@@ -90,7 +233,38 @@ bool sp_place(sp_arena *arena, const sp_placement_spec *spec, const sp_layout *l
 {
     sp_router router;
     if (!sp_router_prepare(arena, spec, layout, &router, error)) return false;
-    if (!router.placement.shards && !tabulate(arena, &router, error)) return false;
+    router.placement.new_keys = count_new_keys(layout->keys, router.layout.shards);
+    const bool table_is_final = router.placement.shards && !router.placement.home_count &&
+                                !router.placement.new_keys &&
+                                router.layout.shards == layout->shards;
+    if (!table_is_final && !tabulate(arena, &router, error)) return false;
     *placement = router.placement;
+    if (placement->ranges) sp_index_moved_keys(arena, router.remedies, placement);
     return true;
+}
+
+void sp_place_in_pool(sp_arena *arena, const sp_layout *layout, const sp_shard_set *pool,
+                      sp_placement *placement)
+{
+    const uint32_t new_keys = count_new_keys(layout->keys, pool->count);
+    const uint32_t rows = layout->keys->count + new_keys;
+    uint32_t *const table = SP_NEW(arena, uint32_t, rows);
+    for (uint32_t row = 0; row < rows; row++) {
+        sp_key_buffer buffer;
+        const sp_key key = key_of_row(layout->keys, row, &buffer);
+        table[row] = pool->shards[XXH64(key.text, key.length, 0) % pool->count];
+    }
+    *placement = (sp_placement){
+        .strategy = "hash",
+        .width = 1,
+        .shards = table,
+        .lookup.availability = 1,
+        .blind = true,
+        .most_shards = 1,
+        .new_keys = new_keys,
+        .holders = pool->shards,
+        .holder_count = pool->count,
+        .general = pool->shards,
+        .general_count = pool->count,
+    };
 }

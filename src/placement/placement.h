@@ -6,9 +6,17 @@
 #include "stats/distribution.h"
 #include "workload/population.h"
 
+/* `salt` or `copy`. Only the first has `reads`. */
+typedef struct sp_spread_spec {
+    sp_value self, top, ways, reads;
+} sp_spread_spec;
+
 /* `self.word` is the strategy's place in the registry, and `self.settings` its own spec. */
 typedef struct sp_placement_spec {
     sp_value self, key;
+    sp_list pin; /* of sp_value: a key's text is the `name`, and its shard or pool the `text` */
+    sp_value dedicate;
+    sp_spread_spec salt, copy;
 } sp_placement_spec;
 
 extern const sp_block sp_placement_block;
@@ -83,7 +91,7 @@ typedef struct sp_placement {
     bool blind;         /* a key's shard is as good as random: it ignores the key's load */
     const char *caveat; /* a sentence for the verdict if this is a best case, or NULL */
 
-    /* Of the keys that do not fit the table: salted, copied, or on fewer shards than the rest. */
+    /* Of the keys that the strategy does not place: pinned, dedicated, salted or copied. */
     const sp_home *homes;
     uint32_t home_count;
     uint32_t most_shards; /* of any one key */
@@ -93,7 +101,20 @@ typedef struct sp_placement {
     const uint32_t *holders;
     uint32_t holder_count;
     const struct sp_key_ranges *ranges; /* NULL unless shards hold runs of the key order */
+
+    /* The shards that the strategy runs over, in rising order. It numbers them from 0. */
+    const uint32_t *general;
+    uint32_t general_count;
+    /* How luck falls. Without any of these, a blind placement gives each shard an equal chance. */
+    bool dealt;               /* other ids would leave each shard as many keys, but other ones */
+    uint32_t ring_points;     /* each shard's random points on a ring, or 0 */
+    const double *hash_share; /* each general shard's share of the hash values, or NULL */
 } sp_placement;
+
+static inline bool sp_has_own_home(const sp_placement *placement, uint32_t rank)
+{
+    return placement->shards[(size_t)rank * placement->width] & SP_OWN_HOME;
+}
 
 static inline sp_home sp_home_of(const sp_placement *placement, uint32_t rank)
 {
@@ -128,11 +149,13 @@ sp_key_load sp_luck_as_placed(sp_luck *luck);
 sp_key_load sp_luck_redraw(sp_luck *luck, uint64_t stream);
 
 /* If one tenant takes down all its shards: the share of the other tenants left with none, and of
- * those that lose at least one, averaged over tenants. NaN for a single tenant. */
+ * those that lose at least one, averaged over tenants. A salted tenant counts as left with none
+ * once any part is. NaN for a single tenant. */
 typedef struct sp_blast_radius {
     double whole, partial;
     double
-        partial_margin; /* half its 95% interval if `partial` is from a sample of tenants, or 0 */
+        partial_margin;  /* half its 95% interval if `partial` is from a sample of tenants, or 0 */
+    double whole_margin; /* the same for `whole`, which only many salted or copied keys need */
 } sp_blast_radius;
 
 sp_blast_radius sp_count_blast_radius(const sp_placement *placement, const sp_layout *layout);

@@ -1,5 +1,6 @@
 /* Each shard holds a run of keys in key order. The runs are described by cuts: shard s holds the
  * places in that order from cuts[s] to just before cuts[s + 1]. */
+#include "placement/key_ranges.h"
 #include "placement/packing.h"
 #include "placement/strategy.h"
 
@@ -123,6 +124,19 @@ static void cut_by_split(const range_spec *spec, sp_router *router, uint32_t *cu
         router->placement.caveat = "These ranges are a best case: they are split on exact loads.";
 }
 
+/* The last range, unless bounds were set ahead of the keys. */
+static uint32_t range_of_new_keys(const sp_list *bounds, const sp_layout *layout)
+{
+    uint32_t range = layout->shards - 1;
+    if (!bounds->self.present || !layout->keys->grows) return range;
+    sp_key_buffer buffer;
+    const char *const next = sp_population_new_key(layout->keys, 0, &buffer).text;
+    while (range > 0 &&
+           sp_compare_keys(layout->keys, SP_ITEM(*bounds, sp_value, range - 1)->text, next) > 0)
+        range--;
+    return range;
+}
+
 static bool prepare(sp_arena *arena, const void *settings, sp_router *router, sp_error *error)
 {
     const range_spec *const spec = settings;
@@ -134,9 +148,19 @@ static bool prepare(sp_arena *arena, const void *settings, sp_router *router, sp
     else if (!cut_at_bounds(&spec->bounds, layout, cuts, error))
         return false;
     uint32_t *const table = SP_NEW(arena, uint32_t, layout->keys->count);
-    for (uint32_t shard = 0; shard < layout->shards; shard++)
-        for (uint32_t place = cuts[shard]; place < cuts[shard + 1]; place++)
+    uint32_t *const places = SP_NEW(arena, uint32_t, layout->keys->count);
+    for (uint32_t shard = 0; shard < layout->shards; shard++) {
+        for (uint32_t place = cuts[shard]; place < cuts[shard + 1]; place++) {
             table[layout->keys->in_order[place]] = shard;
+            places[layout->keys->in_order[place]] = place;
+        }
+    }
+    sp_key_ranges *const ranges = SP_NEW(arena, sp_key_ranges, 1);
+    *ranges = (sp_key_ranges){
+        .cuts = cuts, .places = places, .newest = range_of_new_keys(&spec->bounds, layout)};
+    router->placement.ranges = ranges;
+    router->placement.dealt =
+        layout->keys->order_is_random && (spec->bounds.self.present || !weights_for(spec, layout));
     router->placement.shards = table;
     return true;
 }

@@ -1,3 +1,4 @@
+#include "placement/remedies.h"
 #include "placement/strategy.h"
 
 /* One line a strategy, in the order of the reference page. */
@@ -30,7 +31,7 @@ const sp_block sp_placement_block = {
     .name = "placement",
     .help = "Which shard holds each key.",
     .size = sizeof(sp_placement_spec),
-    .fields = (const sp_field[]){{0}},
+    .fields = sp_placement_fields,
     .selector = "strategy",
     .option = strategy_block,
     .default_option = "hash",
