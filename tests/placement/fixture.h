@@ -48,7 +48,10 @@ static inline sp_layout layout_of(const char *tenants, uint32_t shards)
         fail_msg("%s", error.message);
         abort();
     }
-    return (sp_layout){traffic->tenants, traffic->tenants->size, shards, request.seed};
+    return (sp_layout){.keys = traffic->tenants,
+                       .size = traffic->tenants->size,
+                       .shards = shards,
+                       .seed = request.seed};
 }
 
 /* `rows` follow the header key,load,size. */
