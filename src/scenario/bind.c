@@ -116,9 +116,12 @@ static void offer_fields(sp_hint *hint, const sp_block *block)
 /* The block just below this one that takes the key, or NULL. */
 static const char *home_of(const sp_block *block, const char *key)
 {
-    for (const sp_field *field = block->fields; field && field->name; field++)
-        if (!(field->flags & (SP_LIST | SP_NAMED)) && sp_block_field(field->block, key))
-            return field->name;
+    for (const sp_field *field = block->fields; field && field->name; field++) {
+        if (field->flags & (SP_LIST | SP_NAMED)) continue;
+        const sp_field *const row = sp_block_field(field->block, key);
+        const bool takes_any_name = row && row->matches && row->flags & SP_NAMED;
+        if (row && !takes_any_name) return field->name;
+    }
     return NULL;
 }
 

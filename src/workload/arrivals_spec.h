@@ -14,6 +14,7 @@ extern const sp_block sp_bursts_block;
 
 typedef struct sp_trace_columns_spec {
     sp_value self, time, tenant, query;
+    sp_list keys; /* of sp_value: a key's name, and its column */
 } sp_trace_columns_spec;
 
 typedef struct sp_trace_spec {

@@ -1,27 +1,27 @@
-/* Rows that share a whole second get sorted uniform times in it, one at a time: the earliest of k
+/* Rows that share a stamp get sorted uniform times in its tick, one at a time: the earliest of k
  * uniform points leaves U^(1/k) of the room after it. That needs k, so a second cursor counts
- * ahead, and a second of any number of rows takes no more memory. */
+ * ahead, and a tick of any number of rows takes no more memory. */
 #include "workload/replay.h"
 
 #include <math.h>
 
-enum { WINDOW_ROWS = 2048 };
+enum { WINDOW_BYTES = 32768 };
 
-/* Keeps a row inside its second, where adding the two rounds. */
+/* Keeps a row inside its tick, where adding the two rounds. */
 static const double least_room = 1e-6;
 
 typedef struct cursor {
     uint64_t first, end; /* the rows in the window */
-    sp_trace_row window[WINDOW_ROWS];
+    _Alignas(sp_trace_row) char window[WINDOW_BYTES];
 } cursor;
 
 struct sp_replay {
     const sp_trace *trace;
     uint64_t stream;
     double warmup;
-    uint64_t next;       /* row */
-    uint64_t second_end; /* the first row past the second that is being spread */
-    double room;         /* the part of that second after the last row; 0 for a lone row */
+    uint64_t next;     /* row */
+    uint64_t tick_end; /* the first row past the tick that is being spread */
+    double room;       /* the part of that tick after the last row; 0 for a lone row */
     cursor reader, scout;
 };
 
@@ -39,15 +39,16 @@ static inline const sp_trace_row *row_at(cursor *at, const sp_spool *spool, uint
                                          sp_error *error)
 {
     if (row >= at->end) {
-        const size_t count = spool->rows - row < WINDOW_ROWS ? spool->rows - row : WINDOW_ROWS;
+        const size_t most = WINDOW_BYTES / spool->row_size;
+        const size_t count = spool->rows - row < most ? spool->rows - row : most;
         if (!sp_spool_read(spool, row, count, at->window, error)) return NULL;
         at->first = row;
         at->end = row + count;
     }
-    return &at->window[row - at->first];
+    return sp_spool_row(spool, at->window, row - at->first);
 }
 
-static bool enter_second(sp_replay *replay, double second, sp_error *error)
+static bool enter_tick(sp_replay *replay, double second, sp_error *error)
 {
     const sp_spool *const spool = &replay->trace->spool;
     uint64_t end = replay->next + 1;
@@ -56,15 +57,15 @@ static bool enter_second(sp_replay *replay, double second, sp_error *error)
         if (!row) return false;
         if (row->second != second) break;
     }
-    replay->second_end = end;
+    replay->tick_end = end;
     replay->room = end > replay->next + 1 ? 1 : 0;
     return true;
 }
 
-static double part_of_second(sp_replay *replay)
+static double part_of_tick(sp_replay *replay)
 {
     if (replay->room == 0) return 0;
-    const double left = (double)(replay->second_end - replay->next);
+    const double left = (double)(replay->tick_end - replay->next);
     const double kept = exp(log(sp_uniform(sp_draw(replay->stream, replay->next))) / left);
     replay->room = fmax(replay->room * kept, least_room);
     return 1 - replay->room;
@@ -79,12 +80,14 @@ bool sp_replay_fill(sp_replay *replay, sp_arrivals *block, uint64_t *first, sp_e
     for (uint32_t i = 0; i < block->count; i++, replay->next++) {
         const sp_trace_row *const row = row_at(&replay->reader, &trace->spool, replay->next, error);
         if (!row) return false;
-        if (trace->whole_seconds && replay->next == replay->second_end &&
-            !enter_second(replay, row->second, error))
+        if (trace->tick > 0 && replay->next == replay->tick_end &&
+            !enter_tick(replay, row->second, error))
             return false;
-        const double second = (row->second - trace->start) + part_of_second(replay);
+        const double second = (row->second - trace->start) + trace->tick * part_of_tick(replay);
         block->time[i] = second * trace->per_second - replay->warmup;
-        if (trace->ranks) block->tenant[i] = trace->ranks[row->tenant];
+        if (trace->tenants.ranks) block->tenant[i] = trace->tenants.ranks[row->tenant];
+        for (size_t key = 0; key < trace->key_count; key++)
+            block->traced[i][key + 1] = trace->keys[key].ranks[row->keys[key]];
         block->query[i] = row->query;
     }
     return true;

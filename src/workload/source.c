@@ -62,7 +62,7 @@ bool sp_source_fill(sp_source *source, sp_arrivals *block, sp_error *error)
     const uint32_t count = block->count;
     const uint64_t requests = source->requests;
     for (size_t i = 0; i < count; i++) block->stream[i] = sp_draw(requests, first + i);
-    if (!traffic->parts->trace.tenants)
+    if (!traffic->parts->trace.tenants.values)
         pick_all(traffic->tenants->picker, source->tenants, first, block->tenant, count);
     pick_queries(source, first, block);
     return true;

@@ -18,8 +18,10 @@ static bool fail_file(const sp_spool *spool, sp_error *error)
 }
 
 /* Not tmpfile, which ignores TMPDIR. */
-bool sp_spool_open(sp_spool *spool, sp_error *error)
+bool sp_spool_open(sp_spool *spool, size_t keys, sp_error *error)
 {
+    /* An even number of keys keeps the next row's time aligned. */
+    spool->row_size = sizeof(sp_trace_row) + (keys + keys % 2) * sizeof(uint32_t);
     const char *const folder = getenv("TMPDIR");
     spool->folder = folder && *folder ? folder : "/tmp";
     sp_arena arena = {0};
@@ -34,21 +36,20 @@ bool sp_spool_open(sp_spool *spool, sp_error *error)
     return ok;
 }
 
-bool sp_spool_append(sp_spool *spool, sp_trace_row row, sp_error *error)
+bool sp_spool_append(sp_spool *spool, const sp_trace_row *row, sp_error *error)
 {
-    spool->unsorted |= row.second < spool->latest;
-    spool->latest = row.second;
+    spool->unsorted |= row->second < spool->latest;
+    spool->latest = row->second;
     spool->rows++;
-    return fwrite(&row, sizeof row, 1, spool->file) == 1 || fail_file(spool, error);
+    return fwrite(row, spool->row_size, 1, spool->file) == 1 || fail_file(spool, error);
 }
 
-bool sp_spool_read(const sp_spool *spool, uint64_t first, size_t count, sp_trace_row *rows,
-                   sp_error *error)
+static bool read_bytes(const sp_spool *spool, uint64_t first, size_t bytes, void *rows,
+                       sp_error *error)
 {
-    const size_t bytes = count * sizeof *rows;
     for (size_t done = 0; done < bytes;) {
         const ssize_t got = pread(fileno(spool->file), (char *)rows + done, bytes - done,
-                                  (off_t)(first * sizeof *rows + done));
+                                  (off_t)(first * spool->row_size + done));
         if (got == 0) errno = EIO;
         if (got > 0)
             done += (size_t)got;
@@ -58,20 +59,40 @@ bool sp_spool_read(const sp_spool *spool, uint64_t first, size_t count, sp_trace
     return true;
 }
 
+bool sp_spool_read(const sp_spool *spool, uint64_t first, size_t count, void *rows, sp_error *error)
+{
+    return read_bytes(spool, first, count * spool->row_size, rows, error);
+}
+
+bool sp_spool_second(const sp_spool *spool, uint64_t row, double *second, sp_error *error)
+{
+    return read_bytes(spool, row, sizeof *second, second, error);
+}
+
+static void copy_row(const sp_spool *spool, sp_trace_row *to, const sp_trace_row *from)
+{
+    *to = *from;
+    if (spool->row_size > sizeof *to) memcpy(to->keys, from->keys, spool->row_size - sizeof *to);
+}
+
 /* qsort need not be stable. A log is nearly in order, so most merges here end early. */
-static void merge_sort(sp_trace_row *rows, size_t count, sp_trace_row *spare)
+static void merge_sort(const sp_spool *spool, void *rows, size_t count, void *spare)
 {
     if (count < 2) return;
     const size_t half = count / 2;
-    merge_sort(rows, half, spare);
-    merge_sort(rows + half, count - half, spare);
+    sp_trace_row *right = sp_spool_row(spool, rows, half);
+    merge_sort(spool, rows, half, spare);
+    merge_sort(spool, right, count - half, spare);
     size_t out = half;
-    while (out > 0 && rows[out - 1].second > rows[half].second) out--;
-    const size_t moved = half - out;
-    memcpy(spare, rows + out, moved * sizeof *rows);
-    for (size_t left = 0, right = half; left < moved;) {
-        const bool right_first = right < count && rows[right].second < spare[left].second;
-        rows[out++] = right_first ? rows[right++] : spare[left++];
+    while (out > 0 && sp_spool_row(spool, rows, out - 1)->second > right->second) out--;
+    memcpy(spare, sp_spool_row(spool, rows, out), (half - out) * spool->row_size);
+    const sp_trace_row *const left_end = sp_spool_row(spool, spare, half - out);
+    const sp_trace_row *const right_end = sp_spool_row(spool, rows, count);
+    for (sp_trace_row *left = spare; left < left_end; out++) {
+        const bool right_first = right < right_end && right->second < left->second;
+        copy_row(spool, sp_spool_row(spool, rows, out), right_first ? right : left);
+        right = sp_spool_row(spool, right, right_first);
+        left = sp_spool_row(spool, left, !right_first);
     }
 }
 
@@ -79,21 +100,21 @@ static bool sort_spool(sp_spool *spool, sp_error *error)
 {
     const size_t count = spool->rows;
     const size_t with_spare = count + count / 2;
-    const double bytes = (double)with_spare * sizeof(sp_trace_row);
+    const double bytes = (double)with_spare * (double)spool->row_size;
     if (bytes > sp_memory_available() / 2) {
         return sp_fail(error, SP_NOWHERE,
                        "the trace is out of order, and sorting it would take %s of memory; sort "
                        "the file by time first",
                        sp_show(bytes, SP_UNIT_BYTES).text);
     }
-    sp_trace_row *const rows = SP_ALLOCATE(sp_trace_row, with_spare);
+    void *const rows = sp_allocate(with_spare, spool->row_size);
     bool ok = sp_spool_read(spool, 0, count, rows, error);
     if (ok) {
-        merge_sort(rows, count, rows + count);
-        ok =
-            (fseek(spool->file, 0, SEEK_SET) == 0 &&
-             fwrite(rows, sizeof *rows, count, spool->file) == count && fflush(spool->file) == 0) ||
-            fail_file(spool, error);
+        merge_sort(spool, rows, count, sp_spool_row(spool, rows, count));
+        ok = (fseek(spool->file, 0, SEEK_SET) == 0 &&
+              fwrite(rows, spool->row_size, count, spool->file) == count &&
+              fflush(spool->file) == 0) ||
+             fail_file(spool, error);
     }
     free(rows);
     return ok;

@@ -3,6 +3,7 @@
 #include "workload/key_order.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 /* In seconds since 1970: the years 1973, 2128 and 5138. */
 static const double earliest_epoch = 1e8;
@@ -10,6 +11,7 @@ static const double latest_epoch = 5e9;
 static const double impossible_epoch = 1e11;
 
 static const double stray_stretch = 100;
+static const double minute = SP_MINUTE / SP_SECOND;
 
 static bool start(sp_stamps *stamps, const sp_csv_in *in, size_t column, sp_error *error)
 {
@@ -89,11 +91,14 @@ bool sp_stamps_read(sp_stamps *stamps, sp_csv_in *in, size_t column, double *sec
         stamps->first = stamp;
         stamps->whole_seconds =
             is_whole(to_seconds(stamps, fmod(stamp.large, stamps->divisor) + stamp.small));
+        stamps->whole_minutes = is_whole(
+            to_seconds(stamps, fmod(stamp.large, minute * stamps->divisor) + stamp.small) / minute);
         stamps->earliest.pos = stamps->latest.pos = sp_csv_in_pos(in);
     }
     *second = to_seconds(stamps,
                          (stamp.large - stamps->first.large) + (stamp.small - stamps->first.small));
     stamps->whole_seconds &= is_whole(*second);
+    stamps->whole_minutes = stamps->whole_minutes && is_whole(*second / minute);
     if (*second < stamps->earliest.second)
         stamps->earliest = (sp_extreme_stamp){*second, sp_csv_in_pos(in)};
     if (*second > stamps->latest.second)
@@ -106,16 +111,16 @@ static bool check_strays(const sp_stamps *stamps, const sp_spool *spool, sp_erro
 {
     if (spool->rows < 4) return true;
     const uint64_t strays = 1 + spool->rows / 100;
-    sp_trace_row low;
-    sp_trace_row high;
-    if (!sp_spool_read(spool, strays, 1, &low, error) ||
-        !sp_spool_read(spool, spool->rows - 1 - strays, 1, &high, error))
+    double low = 0;
+    double high = 0;
+    if (!sp_spool_second(spool, strays, &low, error) ||
+        !sp_spool_second(spool, spool->rows - 1 - strays, &high, error))
         return false;
-    const double before = low.second - stamps->earliest.second;
-    const double after = stamps->latest.second - high.second;
+    const double before = low - stamps->earliest.second;
+    const double after = stamps->latest.second - high;
     const double span = stamps->latest.second - stamps->earliest.second;
     const double rest = span - (spool->rows < 20 ? fmax(before, after) : before + after);
-    if (span < stray_stretch * fmax(rest, 1)) return true;
+    if (span < stray_stretch * fmax(rest, fmax(stamps->tick, 1))) return true;
     return sp_fail(error, (before > after ? stamps->earliest : stamps->latest).pos,
                    "this row is %s %s the bulk of the trace, which spans %s; correct or remove it, "
                    "or write keep_strays: true",
@@ -124,8 +129,40 @@ static bool check_strays(const sp_stamps *stamps, const sp_spool *spool, sp_erro
                    sp_show(rest * SP_SECOND, SP_UNIT_TIME).text);
 }
 
-bool sp_stamps_check(const sp_stamps *stamps, const sp_spool *spool, sp_error *error)
+static bool count_stamps(const sp_spool *spool, uint64_t *count, sp_error *error)
 {
+    enum { AT_ONCE = 2048 };
+    void *const rows = sp_allocate(AT_ONCE, spool->row_size);
+    double previous = -INFINITY;
+    bool ok = true;
+    for (uint64_t first = 0; ok && first < spool->rows; first += AT_ONCE) {
+        const size_t taken = spool->rows - first < AT_ONCE ? spool->rows - first : AT_ONCE;
+        ok = sp_spool_read(spool, first, taken, rows, error);
+        for (size_t i = 0; ok && i < taken; i++) {
+            const double second = sp_spool_row(spool, rows, i)->second;
+            *count += second != previous;
+            previous = second;
+        }
+    }
+    free(rows);
+    return ok;
+}
+
+/* A clock of minutes shows in several stamps, with two rows or more to each on average. One stamp
+ * alone may fall on a minute by chance. */
+static bool settle_tick(sp_stamps *stamps, const sp_spool *spool, sp_error *error)
+{
+    stamps->tick = stamps->whole_seconds ? 1 : 0;
+    if (!stamps->whole_minutes) return true;
+    uint64_t distinct = 0;
+    if (!count_stamps(spool, &distinct, error)) return false;
+    if (distinct > 1 && spool->rows >= 2 * distinct) stamps->tick = minute;
+    return true;
+}
+
+bool sp_stamps_finish(sp_stamps *stamps, const sp_spool *spool, sp_error *error)
+{
+    if (!settle_tick(stamps, spool, error)) return false;
     if (!stamps->whole_seconds && stamps->latest.second == stamps->earliest.second) {
         return sp_fail(
             error, stamps->latest.pos,

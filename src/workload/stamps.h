@@ -21,7 +21,8 @@ typedef struct sp_extreme_stamp {
 typedef struct sp_stamps {
     const sp_trace_spec *spec;
     bool started, dates;
-    bool whole_seconds;       /* every one so far */
+    bool whole_seconds, whole_minutes; /* every one so far */
+    double tick; /* once finished, the seconds over which rows that share a stamp spread, or 0 */
     double multiple, divisor; /* from the column's unit to seconds; whole, so nothing is rounded */
     sp_stamp first;
     sp_extreme_stamp earliest, latest;
@@ -29,7 +30,8 @@ typedef struct sp_stamps {
 
 bool sp_stamps_read(sp_stamps *stamps, sp_csv_in *in, size_t column, double *second,
                     sp_error *error);
-/* Fails if the finished spool has no length, or owes nearly all of it to a few rows. */
-bool sp_stamps_check(const sp_stamps *stamps, const sp_spool *spool, sp_error *error);
+/* Settles the tick. Fails if the finished spool has no length, or owes nearly all of it to a few
+ * rows. */
+bool sp_stamps_finish(sp_stamps *stamps, const sp_spool *spool, sp_error *error);
 
 #endif

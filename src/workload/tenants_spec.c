@@ -1,5 +1,6 @@
 #include "workload/tenants_spec.h"
 
+#include "scenario/node.h"
 #include "workload/growing_ids.h"
 #include "workload/population.h"
 
@@ -25,9 +26,19 @@ static const sp_block columns_block = {
         },
 };
 
+/* Whether a column of the trace has this key's name. The scenario's spec is defined above this
+ * folder, so this asks its tree. */
+static bool is_traced(const sp_tenants_spec *spec)
+{
+    const sp_value *const scenario = spec->self.parent;
+    if (!scenario) return false;
+    const sp_node *const trace = sp_node_get(sp_node_get(scenario->node, "workload"), "trace");
+    return sp_node_get(sp_node_get(trace, "columns"), spec->self.name) != NULL;
+}
+
 static const char *if_generated(const void *spec, const char *fallback)
 {
-    return ((const sp_tenants_spec *)spec)->file.present ? NULL : fallback;
+    return ((const sp_tenants_spec *)spec)->file.present || is_traced(spec) ? NULL : fallback;
 }
 
 static const char *default_count(const void *spec)
@@ -132,6 +143,7 @@ static bool check_generated(const sp_tenants_spec *spec, sp_error *error)
 static bool check_tenants(const void *bound, sp_error *error)
 {
     const sp_tenants_spec *const spec = bound;
+    if (is_traced(spec)) return true; /* loading refuses any setting */
     if (spec->file.present) return check_file(spec, error);
     const sp_csv_spec *const csv = &spec->csv;
     const sp_value *const stray = first_written(

@@ -4,6 +4,7 @@
 #include "workload/key_tally.h"
 #include "workload/stamps.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* Puts the end far enough past the last row to outlast rounding, and too near to show in a rate. */
@@ -16,7 +17,8 @@ typedef struct loader {
     sp_csv_in *in;
     size_t tenant_column, query_column; /* 0, which is the time's, if there is none */
     sp_stamps stamps;
-    sp_key_tally tenants;
+    size_t first_key_column;
+    sp_key_tally tenants, keys[SP_MOST_KEY_SETS - 1];
     bool has_shares;
     double *query_rows;
     double unnamed_rows;
@@ -32,27 +34,30 @@ static size_t add_column(sp_csv_column *columns, size_t *count, const sp_value *
 static bool open_file(loader *l)
 {
     const sp_trace_spec *const spec = l->request->trace;
-    sp_csv_column columns[3];
+    sp_csv_column columns[2 + SP_MOST_KEY_SETS];
     sp_csv_request request = {spec->file.text, spec->file.pos, sp_csv_format_of(&spec->csv),
                               columns, 0};
     add_column(columns, &request.column_count, &spec->columns.time);
     l->tenant_column = add_column(columns, &request.column_count, &spec->columns.tenant);
     l->query_column = add_column(columns, &request.column_count, &spec->columns.query);
+    l->first_key_column = request.column_count;
+    for (size_t i = 0; i < spec->columns.keys.count; i++)
+        add_column(columns, &request.column_count, SP_ITEM(spec->columns.keys, sp_value, i));
     l->in = sp_csv_in_open(&request, l->error);
     return l->in != NULL;
 }
 
-static bool read_tenant(loader *l, uint32_t *tenant)
+static bool read_key(const loader *l, size_t column, sp_key_tally *tally, uint32_t *index)
 {
-    const size_t column = l->tenant_column;
     const sp_key key = {sp_csv_in_text(l->in, column), sp_csv_in_length(l->in, column)};
     const sp_pos pos = sp_csv_in_pos(l->in);
     if (!key.length) {
-        return sp_fail(l->error, pos, "%.80s is empty; every row needs a tenant",
-                       sp_csv_in_name(l->in, column));
+        return sp_fail(l->error, pos, "%.80s is empty; every row needs %s",
+                       sp_csv_in_name(l->in, column),
+                       column == l->tenant_column ? "a tenant" : "a value for each key");
     }
-    if (!sp_key_tally_index(&l->tenants, key, pos, tenant, l->error)) return false;
-    l->tenants.keys[*tenant].load.rounded++;
+    if (!sp_key_tally_index(tally, key, pos, index, l->error)) return false;
+    tally->keys[*index].load.rounded++;
     return true;
 }
 
@@ -91,32 +96,49 @@ static bool read_query(loader *l, uint32_t *query)
     return true;
 }
 
+static bool read_row(loader *l, sp_trace_row *row)
+{
+    row->query = SP_ANY_QUERY;
+    if (!sp_stamps_read(&l->stamps, l->in, 0, &row->second, l->error)) return false;
+    if (l->tenant_column && !read_key(l, l->tenant_column, &l->tenants, &row->tenant)) return false;
+    for (size_t i = 0; i < l->trace->key_count; i++)
+        if (!read_key(l, l->first_key_column + i, &l->keys[i], &row->keys[i])) return false;
+    return read_query(l, &row->query);
+}
+
 static bool spool_rows(loader *l)
 {
     sp_spool *const spool = &l->trace->spool;
-    if (!open_file(l) || !sp_spool_open(spool, l->error)) return false;
-    while (sp_csv_in_next(l->in, l->error)) {
-        sp_trace_row row = {.query = SP_ANY_QUERY};
-        if (!sp_stamps_read(&l->stamps, l->in, 0, &row.second, l->error) ||
-            (l->tenant_column && !read_tenant(l, &row.tenant)) || !read_query(l, &row.query) ||
-            !sp_spool_append(spool, row, l->error))
-            return false;
-    }
-    if (sp_csv_in_failed(l->in)) return false;
+    if (!open_file(l) || !sp_spool_open(spool, l->trace->key_count, l->error)) return false;
+    sp_trace_row *const row = sp_allocate(1, spool->row_size);
+    bool ok = true;
+    while (ok && sp_csv_in_next(l->in, l->error))
+        ok = read_row(l, row) && sp_spool_append(spool, row, l->error);
+    free(row);
+    if (!ok || sp_csv_in_failed(l->in)) return false;
     if (!spool->rows) {
         return sp_fail(l->error, (sp_pos){.file = l->request->trace->file.text},
                        "there are no requests; a trace has one in each row");
     }
-    return sp_spool_finish(spool, l->error) && sp_stamps_check(&l->stamps, spool, l->error);
+    return sp_spool_finish(spool, l->error) && sp_stamps_finish(&l->stamps, spool, l->error);
 }
 
-static bool sum_up(sp_arena *arena, const loader *l, sp_trace *trace)
+static bool rank_key(const loader *l, const sp_key_tally *tally, sp_traced_key *key)
+{
+    const sp_trace_spec *const spec = l->request->trace;
+    uint32_t *const ranks = SP_NEW(tally->arena, uint32_t, tally->count);
+    key->values = sp_key_tally_population(tally, &spec->file, &spec->csv, ranks, l->error);
+    key->ranks = ranks;
+    return key->values != NULL;
+}
+
+static bool sum_up(const loader *l, sp_trace *trace)
 {
     const double span = l->stamps.latest.second - l->stamps.earliest.second;
     trace->start = l->stamps.earliest.second;
-    trace->whole_seconds = l->stamps.whole_seconds;
+    trace->tick = l->stamps.tick;
     trace->per_second = SP_SECOND / l->request->trace->speedup.number;
-    trace->length = (trace->whole_seconds ? span + 1 : span * just_past) * trace->per_second;
+    trace->length = (trace->tick > 0 ? span + trace->tick : span * just_past) * trace->per_second;
 
     const double rows = (double)trace->spool.rows;
     for (uint32_t i = 0; i < l->request->queries; i++) l->query_rows[i] /= rows;
@@ -124,12 +146,9 @@ static bool sum_up(sp_arena *arena, const loader *l, sp_trace *trace)
     trace->named_shares = l->query_rows;
     trace->unnamed_share = l->unnamed_rows / rows;
 
-    if (!l->tenant_column) return true;
-    const sp_trace_spec *const spec = l->request->trace;
-    uint32_t *const ranks = SP_NEW(arena, uint32_t, l->tenants.count);
-    trace->tenants = sp_key_tally_population(&l->tenants, &spec->file, &spec->csv, ranks, l->error);
-    trace->ranks = ranks;
-    return trace->tenants != NULL;
+    for (size_t i = 0; i < trace->key_count; i++)
+        if (!rank_key(l, &l->keys[i], &trace->keys[i])) return false;
+    return !l->tenant_column || rank_key(l, &l->tenants, &trace->tenants);
 }
 
 bool sp_trace_load(sp_arena *arena, const sp_traffic_request *request, sp_trace *trace,
@@ -144,8 +163,11 @@ bool sp_trace_load(sp_arena *arena, const sp_traffic_request *request, sp_trace 
         .query_rows = SP_NEW(arena, double, request->queries),
     };
     for (uint32_t i = 0; i < request->queries; i++) l.has_shares |= request->query_shares[i] > 0;
-    const bool ok = spool_rows(&l) && sum_up(arena, &l, trace);
+    trace->key_count = request->trace->columns.keys.count;
+    for (size_t i = 0; i < trace->key_count; i++) l.keys[i].arena = arena;
+    const bool ok = spool_rows(&l) && sum_up(&l, trace);
     if (l.in) sp_csv_in_close(l.in);
     sp_key_tally_free(&l.tenants);
+    for (size_t i = 0; i < trace->key_count; i++) sp_key_tally_free(&l.keys[i]);
     return ok;
 }

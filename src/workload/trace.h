@@ -5,22 +5,28 @@
 #include "workload/spool.h"
 #include "workload/traffic.h"
 
+typedef struct sp_traced_key {
+    const sp_population *values;
+    const uint32_t *ranks; /* of the numbers in the spool's rows */
+} sp_traced_key;
+
 typedef struct sp_trace {
     sp_spool spool;
-    double start;       /* the earliest row's `second` */
-    double per_second;  /* the simulated time that one recorded second takes */
-    double length;      /* simulated; every row arrives before it */
-    bool whole_seconds; /* so rows that share a stamp are spread over its second */
+    double start;      /* the earliest row's `second` */
+    double per_second; /* the simulated time that one recorded second takes */
+    double length;     /* simulated; every row arrives before it */
+    double tick; /* the recorded seconds over which rows that share a stamp are spread, or 0 */
 
-    const sp_population *tenants; /* NULL without that column */
-    const uint32_t *ranks;        /* of a row's `tenant` */
+    sp_traced_key tenants;                    /* all NULL without that column */
+    sp_traced_key keys[SP_MOST_KEY_SETS - 1]; /* the traffic's keys from 1 on */
+    size_t key_count;
 
     bool names_queries;
     const double *named_shares; /* of all the rows, by query */
     double unnamed_share;
 } sp_trace;
 
-/* The caller closes the spool, also after an error. */
+/* The request has no more keys than fit. The caller closes the spool, also after an error. */
 bool sp_trace_load(sp_arena *arena, const sp_traffic_request *request, sp_trace *trace,
                    sp_error *error);
 

@@ -1,20 +1,78 @@
 #include "workload/arrivals_spec.h"
 
+#include "base/text.h"
 #include "workload/headings.h"
+
+#include <string.h>
+#include <strings.h>
+
+static bool names_a_key(const char *name)
+{
+    return !sp_equal(name, "time") && !sp_equal(name, "tenant") && !sp_equal(name, "query");
+}
+
+/* Any other name declares a key, so a slip would pass unseen. A name close to that of a column
+ * which is given too is no slip. */
+static bool is_slip_for(const char *name, const sp_value *column)
+{
+    if (sp_same_word(name, column->name)) return true;
+    if (column->present) return false;
+    sp_hint hint = {.typed = name};
+    sp_hint_offer(&hint, column->name);
+    return hint.nearest || strncasecmp(name, column->name, strlen(column->name) - 1) == 0;
+}
+
+static bool check_key_name(const sp_trace_columns_spec *spec, const sp_value *key, sp_error *error)
+{
+    const sp_value *const fixed[] = {&spec->time, &spec->tenant, &spec->query};
+    for (size_t i = 0; i < SP_COUNT(fixed); i++) {
+        if (!is_slip_for(key->name, fixed[i])) continue;
+        return sp_fail(error, key->pos,
+                       "unknown key '%.80s' in trace.columns; did you mean '%s'? A candidate key "
+                       "needs a name less like it",
+                       key->name, fixed[i]->name);
+    }
+    for (const sp_field *field = sp_trace_block.fields; field->name; field++) {
+        if (!sp_equal(field->name, key->name)) continue;
+        return sp_fail(
+            error, key->pos,
+            "'%s' is a setting of the trace; move it out of columns, or give the key another name",
+            key->name);
+    }
+    return true;
+}
+
+static bool check_columns(const void *bound, sp_error *error)
+{
+    const sp_trace_columns_spec *const spec = bound;
+    for (size_t i = 0; i < spec->keys.count; i++)
+        if (!check_key_name(spec, SP_ITEM(spec->keys, sp_value, i), error)) return false;
+    return spec->time.present ||
+           sp_fail(error, spec->time.pos,
+                   "trace.columns.time is missing; name the column that holds each request's time");
+}
 
 static const sp_block columns_block = {
     .name = "columns",
     .help = "Which columns of the trace to read, by name or by number from 1.",
     .size = sizeof(sp_trace_columns_spec),
+    .check = check_columns,
     .fields =
         (const sp_field[]){
-            {SP_FIELD(sp_trace_columns_spec, time), .flags = SP_TEXT | SP_REQUIRED,
-             .help = "When each request arrived: a number in time_unit, or a date and time."},
+            {SP_FIELD(sp_trace_columns_spec, time), .flags = SP_TEXT,
+             .help = "When each request arrived: a number in time_unit, or a date and time. It "
+                     "must be given."},
             {SP_FIELD(sp_trace_columns_spec, tenant), .flags = SP_TEXT,
              .help = "Who sent it. Without this column, tenants are drawn from the tenants block."},
             {SP_FIELD(sp_trace_columns_spec, query), .flags = SP_TEXT,
              .help = "Which of the declared queries it is. Without this column, or in an empty "
                      "cell, one is drawn by share."},
+            {.name = "KEYNAME",
+             .offset = offsetof(sp_trace_columns_spec, keys),
+             .matches = names_a_key,
+             .flags = SP_TEXT | SP_NAMED,
+             .help = "Any other name declares a candidate key, whose values and their shares are "
+                     "counted from this column."},
             {0},
         },
 };
@@ -85,7 +143,8 @@ static const sp_field trace_fields[] = {
 
 const sp_block sp_trace_block = {
     .name = "trace",
-    .help = "Recorded requests, replayed in place of a rate. Where every time is a whole second, "
+    .help = "Recorded requests, replayed in place of a rate. Where every time is a whole second or "
+            "minute, "
             "rows that share one are spread over it.",
     .size = sizeof(sp_trace_spec),
     .fields = trace_fields,

@@ -1,6 +1,7 @@
 #include "workload/traffic.h"
 
 #include "base/text.h"
+#include "scenario/node.h"
 #include "workload/generated_keys.h"
 #include "workload/keys_file.h"
 #include "workload/traffic_parts.h"
@@ -12,9 +13,44 @@ static size_t count_declared(const sp_traffic_request *request)
     return request->keys ? request->keys->count : 0;
 }
 
+static size_t count_traced(const sp_traffic_request *request)
+{
+    return request->trace ? request->trace->columns.keys.count : 0;
+}
+
+static const sp_value *traced_column(const sp_traffic_request *request, size_t index)
+{
+    return SP_ITEM(request->trace->columns.keys, sp_value, index);
+}
+
+static bool is_traced(const sp_traffic_request *request, const char *name)
+{
+    for (size_t i = 0; i < count_traced(request); i++)
+        if (sp_equal(traced_column(request, i)->name, name)) return true;
+    return false;
+}
+
+static bool refuse_extra(const sp_value *key, sp_error *error)
+{
+    return sp_fail(error, key->pos,
+                   "'%.80s' is past the limit of %d keys besides the tenant; remove one", key->name,
+                   SP_MOST_KEY_SETS - 1);
+}
+
+static bool refuse_settings(const sp_value *key, sp_error *error)
+{
+    const sp_entry *const setting = &key->node->entries[0];
+    return sp_fail(error, setting->key_pos,
+                   "keys.%.80s.%s has no effect, since a column of the trace gives that key's "
+                   "values; remove it, or remove '%.80s' from the trace's columns",
+                   key->name, setting->key, key->name);
+}
+
 static bool check_keys(const sp_traffic_request *request, sp_error *error)
 {
-    size_t count = 0;
+    size_t count = count_traced(request);
+    if (count >= SP_MOST_KEY_SETS)
+        return refuse_extra(traced_column(request, SP_MOST_KEY_SETS - 1), error);
     for (size_t i = 0; i < count_declared(request); i++) {
         const sp_value *const key = &SP_ITEM(*request->keys, sp_tenants_spec, i)->self;
         if (sp_same_word(key->name, "tenant")) {
@@ -23,11 +59,9 @@ static bool check_keys(const sp_traffic_request *request, sp_error *error)
                            "'tenants', or choose another name",
                            key->name);
         }
-        if (++count == SP_MOST_KEY_SETS) {
-            return sp_fail(error, key->pos,
-                           "'%.80s' is past the limit of %d keys besides the tenant; remove one",
-                           key->name, SP_MOST_KEY_SETS - 1);
-        }
+        const bool traced = is_traced(request, key->name);
+        if (traced && key->node->count) return refuse_settings(key, error);
+        if (!traced && ++count == SP_MOST_KEY_SETS) return refuse_extra(key, error);
     }
     return true;
 }
@@ -55,7 +89,7 @@ static bool load_trace(sp_traffic *traffic, const sp_traffic_request *request, s
     sp_trace *const trace = &traffic->parts->trace;
     if (!sp_trace_load(&traffic->parts->arena, request, trace, error)) return false;
     traffic->kind = SP_ARRIVALS_TRACE;
-    traffic->tenants = trace->tenants;
+    traffic->tenants = trace->tenants.values;
     traffic->length = trace->length;
     traffic->rate = (double)trace->spool.rows * SP_SECOND / trace->length;
     return true;
@@ -104,10 +138,14 @@ static bool load_tenants(sp_traffic *traffic, const sp_traffic_request *request,
 /* A key's stream goes by its name, so adding or moving another key leaves it as it was. */
 static bool load_keys(sp_traffic *traffic, const sp_traffic_request *request, sp_error *error)
 {
+    for (size_t i = 0; i < count_traced(request); i++)
+        add_key(traffic, traced_column(request, i)->name, traffic->parts->trace.keys[i].values,
+                true);
     const uint64_t streams = sp_stream(request->seed, "key ids");
     for (size_t i = 0; i < count_declared(request); i++) {
         const sp_tenants_spec *const spec = SP_ITEM(*request->keys, sp_tenants_spec, i);
         const char *const name = spec->self.name;
+        if (is_traced(request, name)) continue;
         const sp_population *const values =
             load_population(traffic, spec, sp_stream(streams, name), error);
         if (!values) return false;

@@ -29,7 +29,7 @@ typedef enum sp_arrival_kind {
     SP_ARRIVALS_TRACE,
 } sp_arrival_kind;
 
-/* The tenant is key 0, and is named "tenant". */
+/* The tenant is key 0, and is named "tenant". The trace's keys follow, and then the others. */
 enum { SP_MOST_KEY_SETS = 8 };
 
 typedef struct sp_key_set {

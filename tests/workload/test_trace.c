@@ -177,6 +177,80 @@ TEST(azure_arrivals_draw_their_tenants)
     assert_binomial(largest, all.count, 0.4);
 }
 
+TEST(meta_block_has_its_known_blocks_as_a_key)
+{
+    const sp_traffic *const traffic = traffic_of(
+        TEXT("trace: {file: '%s', columns: {time: op_time, tenant: user_name, block: block_id}}",
+             sample_file("meta_block.csv")));
+    assert_int_equal(traffic->key_count, 2);
+    assert_true(traffic->keys[0].traced && traffic->keys[1].traced);
+    assert_int_equal(traffic->keys[1].values->count, 625);
+}
+
+TEST(traced_keys_stay_with_their_rows_through_the_sort)
+{
+    sp_builder content;
+    FILE *const out = sp_builder_open(&content);
+    fputs("t,who,a,b,c\n", out);
+    for (uint32_t i = 0; i < 5000; i++)
+        fprintf(out, "%u,%u,%u,%u,%u\n", sp_below(sp_draw(7, i), 50), i, i % 3, i % 4, i % 5);
+    const char *const trace = trace_yaml(sp_builder_close(&content, scratch_arena()),
+                                         "columns: {time: t, tenant: who, a: a, b: b, c: c}");
+    const sp_traffic *const traffic = traffic_of(TEXT("%skeys: {drawn: {}, b: {}}", trace));
+    assert_int_equal(traffic->key_count, 5);
+    assert_false(traffic->keys[4].traced);
+    assert_int_equal(replay(traffic, 0).count, 5000);
+    sp_source *const source = sp_source_open(traffic, 0, 0);
+    sp_arrivals block;
+    sp_error error;
+    while (sp_source_fill(source, &block, &error) && block.count) {
+        for (uint32_t i = 0; i < block.count; i++) {
+            const long row = strtol(key_of(traffic->tenants, block.tenant[i]), NULL, 10);
+            for (int key = 1; key <= 3; key++)
+                assert_string_equal(key_of(traffic->keys[key].values, block.traced[i][key]),
+                                    TEXT("%ld", row % (key + 2)));
+        }
+    }
+    sp_source_close(source);
+    assert_contains(refusal_of(TEXT("%skeys: {b: {zipf: 1}}", trace)), "keys.b.zipf has no effect");
+    assert_contains(refusal_of(TEXT("%skeys: {d: {}, e: {}, f: {}, g: {}, h: {}}", trace)),
+                    "'h' is past the limit");
+}
+
+TEST(slips_in_columns_are_not_taken_for_keys)
+{
+    static const char *const cases[][2] = {
+        {"columns: {tiem: 1}", "did you mean 'time'"},
+        {"columns: {timestamp: 1}", "did you mean 'time'"},
+        {"columns: {time: 1, tennant: 2}", "did you mean 'tenant'"},
+        {"columns: {time: 1, Query: 2}", "did you mean 'query'"},
+        {"columns: {time: 1, speedup: 2}", "move it out of columns"},
+        {"columns: {tenant: 2}", "time is missing"},
+        {"speedupp: 2", "did you mean 'speedup'"},
+        {"columns: {time: 1, item: 2}", "trace.csv:3"},
+    };
+    for (size_t i = 0; i < SP_COUNT(cases); i++)
+        assert_contains(refusal_of(trace_yaml("t,k\n1,a\n2,\n", cases[i][0])), cases[i][1]);
+}
+
+TEST(rows_that_share_a_minute_are_spread_over_it)
+{
+    sp_builder content;
+    FILE *const out = sp_builder_open(&content);
+    fputs("time\n", out);
+    for (uint32_t i = 0; i < 6000; i++) fprintf(out, "2024-01-31 10:0%u\n", i % 3);
+    const sp_traffic *const traffic =
+        traffic_of(trace_yaml(sp_builder_close(&content, scratch_arena()), ""));
+    assert_near(traffic->length, 3 * SP_MINUTE, 0);
+    const requests all = replay(traffic, 0);
+    size_t sixths[6] = {0};
+    for (size_t i = 0; i < all.count; i++) sixths[(size_t)(all.at[i].time / 10000) % 6]++;
+    for (size_t i = 0; i < 6; i++) assert_binomial(sixths[i], all.count, 1.0 / 6);
+    assert_near(traffic_of(trace_yaml("time\n0\n60\n120\n", ""))->length, 121000, 0);
+    assert_near(traffic_of(trace_yaml("time\n1\n1\n61\n61\n", ""))->length, 61000, 0);
+    assert_near(traffic_of(trace_yaml("time\n60\n60\n60\n", ""))->length, 1000, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -189,6 +263,10 @@ int main(void)
         cmocka_unit_test(threads_share_a_spool),
         cmocka_unit_test(meta_block_has_its_known_tenants),
         cmocka_unit_test(azure_arrivals_draw_their_tenants),
+        cmocka_unit_test(meta_block_has_its_known_blocks_as_a_key),
+        cmocka_unit_test(traced_keys_stay_with_their_rows_through_the_sort),
+        cmocka_unit_test(slips_in_columns_are_not_taken_for_keys),
+        cmocka_unit_test(rows_that_share_a_minute_are_spread_over_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
