@@ -119,7 +119,7 @@ static const char *home_of(const sp_block *block, const char *key)
     for (const sp_field *field = block->fields; field && field->name; field++) {
         if (field->flags & (SP_LIST | SP_NAMED)) continue;
         const sp_field *const row = sp_block_field(field->block, key);
-        const bool takes_any_name = row && row->matches && row->flags & SP_NAMED;
+        const bool takes_any_name = row && row->matches && row->matches("");
         if (row && !takes_any_name) return field->name;
     }
     return NULL;

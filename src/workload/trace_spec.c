@@ -70,7 +70,7 @@ static const sp_block columns_block = {
             {.name = "KEYNAME",
              .offset = offsetof(sp_trace_columns_spec, keys),
              .matches = names_a_key,
-             .flags = SP_TEXT | SP_NAMED,
+             .flags = SP_TEXT,
              .help = "Any other name declares a candidate key, whose values and their shares are "
                      "counted from this column."},
             {0},
