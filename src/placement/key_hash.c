@@ -86,15 +86,19 @@ static bool char_sum(sp_key key, uint64_t *hash)
     return true;
 }
 
-/* A negative number is its two's complement. */
-static bool identity(sp_key key, uint64_t *hash)
+bool sp_integer_key(sp_key key, uint64_t *value)
 {
     const bool negative = *key.text == '-';
     if (!isdigit((unsigned char)key.text[negative || *key.text == '+'])) return false;
     char *end = NULL;
     errno = 0;
-    *hash = negative ? (uint64_t)strtoll(key.text, &end, 10) : strtoull(key.text, &end, 10);
+    *value = negative ? (uint64_t)strtoll(key.text, &end, 10) : strtoull(key.text, &end, 10);
     return errno == 0 && end == key.text + key.length;
+}
+
+bool sp_signed_integer_key(sp_key key, uint64_t *value)
+{
+    return sp_integer_key(key, value) && (*key.text == '-' || *value <= INT64_MAX);
 }
 
 /* One line a function: its name, then its hash_function. FNV-1a and CRC-32 do not scatter: their
@@ -110,7 +114,7 @@ static bool identity(sp_key key, uint64_t *hash)
     X("sha512", sha512, .scatters = true)      \
     X("blake2b", blake2b_8, .scatters = true)  \
     X("char-sum", char_sum, .clumps = true)    \
-    X("identity", identity, .takes = "a whole number that fits in 64 bits")
+    X("identity", sp_integer_key, .takes = "a whole number that fits in 64 bits")
 
 #define NAME(name, ...) name,
 #define FUNCTION(name, ...) {.compute = __VA_ARGS__},

@@ -19,4 +19,9 @@ bool sp_hash_key_below(const sp_value *setting, sp_key key, uint32_t count, uint
 /* Whether a key's hash says nothing of its load. `keys` may be NULL. */
 bool sp_hash_is_blind(const sp_value *setting, const sp_population *keys);
 
+/* Whether the key is a whole number that fits in 64 bits, or in a signed 64. A negative one gives
+ * its two's complement. */
+bool sp_integer_key(sp_key key, uint64_t *value);
+bool sp_signed_integer_key(sp_key key, uint64_t *value);
+
 #endif

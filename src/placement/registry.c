@@ -2,11 +2,19 @@
 #include "placement/strategy.h"
 
 /* One line a strategy, in the order of the reference page. */
-#define STRATEGIES(X)        \
-    X(sp_range_strategy)     \
-    X(sp_hash_strategy)      \
-    X(sp_directory_strategy) \
-    X(sp_shuffle_strategy)
+#define STRATEGIES(X)            \
+    X(sp_range_strategy)         \
+    X(sp_hash_strategy)          \
+    X(sp_directory_strategy)     \
+    X(sp_shuffle_strategy)       \
+    X(sp_kafka_strategy)         \
+    X(sp_redis_strategy)         \
+    X(sp_postgres_strategy)      \
+    X(sp_cassandra_strategy)     \
+    X(sp_mongodb_strategy)       \
+    X(sp_elasticsearch_strategy) \
+    X(sp_vitess_strategy)        \
+    X(sp_ketama_strategy)
 
 #define DECLARE(strategy) extern const sp_strategy strategy;
 #define ADDRESS(strategy) &(strategy),

@@ -1,0 +1,31 @@
+#include "placement/systems/key_types.h"
+
+#include "placement/key_hash.h"
+
+#include <ctype.h>
+
+bool sp_refuse_key(const sp_router *router, sp_key key, const char *fault, sp_error *error)
+{
+    return sp_fail(error, router->pos, "%s key '%.80s' %s", router->placement.strategy, key.text,
+                   fault);
+}
+
+bool sp_signed_key(const sp_router *router, sp_key key, uint64_t *value, sp_error *error)
+{
+    if (sp_signed_integer_key(key, value)) return true;
+    return sp_refuse_key(router, key,
+                         "is not a whole number that fits in a signed 64 bits; correct it, or "
+                         "give the key_type that the system stores",
+                         error);
+}
+
+bool sp_read_hex(const char *digits, size_t count, uint8_t *bytes)
+{
+    for (size_t i = 0; i < 2 * count; i++) {
+        const int digit = tolower((unsigned char)digits[i]);
+        if (!isxdigit(digit)) return false;
+        const int value = isdigit(digit) ? digit - '0' : digit - 'a' + 10;
+        bytes[i / 2] = (uint8_t)(i % 2 ? bytes[i / 2] | value : value << 4);
+    }
+    return true;
+}

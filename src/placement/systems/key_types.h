@@ -1,0 +1,14 @@
+/* Reading a key as the value that a system would store. */
+#ifndef SP_PLACEMENT_SYSTEMS_KEY_TYPES_H
+#define SP_PLACEMENT_SYSTEMS_KEY_TYPES_H
+
+#include "placement/router.h"
+
+/* Always false. `fault` follows the key, as in "is empty; remove it". */
+bool sp_refuse_key(const sp_router *router, sp_key key, const char *fault, sp_error *error);
+/* For `key_type: integer`: a signed 64-bit value, as its two's complement. */
+bool sp_signed_key(const sp_router *router, sp_key key, uint64_t *value, sp_error *error);
+/* Exactly 2 * `count` hexadecimal digits, in either case. */
+bool sp_read_hex(const char *digits, size_t count, uint8_t *bytes);
+
+#endif

@@ -1,0 +1,118 @@
+/* Redis Cluster: a key's slot, and the primary that owns it. */
+#include "placement/strategy.h"
+#include "placement/systems/owners.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { SLOTS = 16384 };
+
+typedef struct redis_spec {
+    sp_value self;
+    sp_table_spec table;
+} redis_spec;
+
+static const sp_field fields[] = {
+    SP_TABLE_FIELDS(
+        redis_spec,
+        "The cluster's own table: CSV with the columns `slots`, such as 0-5460, and `shard`. "
+        "Without it, the slots are dealt in equal runs."),
+    {0},
+};
+
+static bool parse_slots(const char *cell, sp_run *run)
+{
+    char *end = NULL;
+    if (!isdigit((unsigned char)*cell)) return false;
+    run->first = run->last = strtoull(cell, &end, 10);
+    if (*end == '-' && isdigit((unsigned char)end[1])) run->last = strtoull(end + 1, &end, 10);
+    return *end == '\0';
+}
+
+static const sp_table_form form = {
+    .column = "slots",
+    .expected = "a slot from 0 to 16383, or a rising range such as 0-5460",
+    .parse = parse_slots,
+    .meaning = SP_ROW_IS_RUN,
+    .highest = SLOTS - 1,
+    .ends = "0 to 16383",
+};
+
+/* CRC-16/XMODEM, a byte at a time: the shifts are the terms of x^16 + x^12 + x^5 + 1. */
+static uint16_t crc16(sp_key key)
+{
+    uint16_t crc = 0;
+    for (size_t i = 0; i < key.length; i++) {
+        unsigned top = (unsigned)(crc >> 8) ^ (uint8_t)key.text[i];
+        top ^= top >> 4;
+        crc = (uint16_t)((unsigned)crc << 8 ^ top << 12 ^ top << 5 ^ top);
+    }
+    return crc;
+}
+
+/* The hash tag between the first braces, if there is one. */
+static sp_key hashed_part(sp_key key)
+{
+    const char *const open = memchr(key.text, '{', key.length);
+    const char *const close =
+        open ? memchr(open, '}', key.length - (size_t)(open - key.text)) : NULL;
+    return close && close > open + 1 ? (sp_key){open + 1, (size_t)(close - open - 1)} : key;
+}
+
+/* redis-cli adds up the runs' lengths in 32-bit floats. With thousands of shards that sum drifts,
+ * so a slot is kept back for each shard to come. */
+static void deal_slots(uint32_t *owner, uint32_t shards)
+{
+    const float length = (float)SLOTS / (float)shards;
+    float reached = 0;
+    long slot = 0;
+    for (uint32_t shard = 0; shard < shards; shard++) {
+        reached += length;
+        const long most = SLOTS - (long)(shards - shard);
+        const long last = shard + 1 == shards ? most : lroundf(reached - 1);
+        do owner[slot++] = shard;
+        while (slot <= last && slot <= most);
+    }
+}
+
+static bool prepare(sp_arena *arena, const void *settings, sp_router *router, sp_error *error)
+{
+    const sp_population *const keys = router->layout.keys;
+    const uint32_t shards = router->layout.shards;
+    if (shards > SLOTS)
+        return sp_fail(error, router->pos, "redis has %d slots, too few for %u shards; use fewer",
+                       SLOTS, shards);
+    sp_owners owners;
+    if (!sp_read_owners(arena, &((const redis_spec *)settings)->table, &form, shards, &owners,
+                        error))
+        return false;
+    uint32_t *const owner = router->state = SP_NEW(arena, uint32_t, SLOTS);
+    if (owners.count) {
+        for (uint32_t slot = 0; slot < SLOTS; slot++)
+            owner[slot] = sp_owner_of(&owners, slot, shards);
+        return true;
+    }
+    deal_slots(owner, shards);
+    /* A CRC follows a pattern along consecutive ids; and short runs differ by over 1%. */
+    router->placement.blind =
+        keys && keys->order_is_random && (SLOTS % shards == 0 || SLOTS / shards >= 100);
+    return true;
+}
+
+static bool locate(sp_router *router, sp_key key, uint32_t *shards, sp_error *error)
+{
+    (void)error;
+    *shards = ((const uint32_t *)router->state)[crc16(hashed_part(key)) % SLOTS];
+    return true;
+}
+
+const sp_strategy sp_redis_strategy = {
+    .block = {.name = "redis",
+              .help = "The Redis Cluster primary that owns the key's slot. Hash tags count.",
+              .size = sizeof(redis_spec),
+              .fields = fields},
+    .prepare = prepare,
+    .locate = locate,
+};

@@ -1,0 +1,261 @@
+/* Real systems' routing, against vectors made by their own code. */
+#include "base/csv_in.h"
+#include "fixture.h"
+#include "placement/systems/tokens.h"
+
+#include <inttypes.h>
+#include <nettle/des.h>
+
+static bool try_router(const char *yaml, uint32_t shards, sp_router *router, sp_error *error)
+{
+    const sp_placement_spec *const spec = try_bind(&sp_placement_block, yaml, error);
+    return spec &&
+           sp_router_prepare(scratch_arena(), spec, &(sp_layout){.shards = shards}, router, error);
+}
+
+/* The shard in digits, or the message that refuses the key. */
+static const char *answer(sp_router *router, const char *key)
+{
+    sp_error error = {0};
+    uint32_t shard = 0;
+    if (!sp_router_locate(router, (sp_key){key, strlen(key)}, &shard, &error))
+        return sp_format(scratch_arena(), "%s", error.message);
+    return sp_format(scratch_arena(), "%u", shard);
+}
+
+static const char *route(const char *settings, uint32_t shards, const char *key)
+{
+    sp_router router;
+    sp_error error = {0};
+    if (!try_router(sp_format(scratch_arena(), "{strategy: %s}", settings), shards, &router,
+                    &error))
+        return sp_format(scratch_arena(), "%s", error.message);
+    return answer(&router, key);
+}
+
+static const char *with_table(const char *settings, const char *rows)
+{
+    return sp_format(scratch_arena(), "%s, file: '%s'", settings, scratch_file("table.csv", rows));
+}
+
+/* Gives each row to `compute`, and expects its last cell back. */
+static void check_file(const char *name, const char *(*compute)(const sp_csv_in *, void *),
+                       void *context)
+{
+    const char *const path =
+        sp_format(scratch_arena(), SOURCE_DIR "/tests/placement/vectors/%s.csv", name);
+    sp_error error = {0};
+    sp_csv_in *const in =
+        sp_csv_in_open(&(sp_csv_request){.path = path, .format.header = SP_HEADER_PRESENT}, &error);
+    if (!in) fail_msg("%s", error.message);
+    size_t lines = 1;
+    for (; sp_csv_in_next(in, &error); lines++) {
+        const char *const got = compute(in, context);
+        if (!sp_equal(got, sp_csv_in_text(in, sp_csv_in_columns(in) - 1)))
+            fail_msg("%s:%ld: got %s", path, sp_csv_in_pos(in).line, got);
+    }
+    sp_csv_in_close(in);
+    for (const char *at = file_content(path); *at; at++) lines -= *at == '\n';
+    assert_int_equal(lines, 0);
+}
+
+typedef struct routers {
+    const char *yaml;
+    sp_router ready[8];
+} routers;
+
+static const char *shard_of_row(const sp_csv_in *in, void *context)
+{
+    routers *const all = context;
+    const uint32_t shards = (uint32_t)strtoul(sp_csv_in_text(in, 1), NULL, 10);
+    sp_router *router = all->ready;
+    while (router->strategy && router->layout.shards != shards) router++;
+    sp_error error = {0};
+    if (!router->strategy && !try_router(all->yaml, shards, router, &error))
+        fail_msg("%s", error.message);
+    return answer(router, sp_csv_in_text(in, 0));
+}
+
+TEST(every_hash_matches_its_vectors)
+{
+    static const char *const names[] = {"murmur3", "fnv1a-32", "fnv1a-64", "crc32",
+                                        "md5",     "sha256",   "sha512",   "blake2b"};
+    for (size_t i = 0; i < SP_COUNT(names); i++)
+        check_file(names[i], shard_of_row,
+                   &(routers){.yaml = sp_format(scratch_arena(), "hash: %s", names[i])});
+    assert_string_equal(route("hash, hash: char-sum", 1000, "abé"), "559");
+}
+
+TEST(every_system_matches_its_vectors)
+{
+    static const char *const files[][2] = {
+        {"kafka", "kafka"},
+        {"kafka-librdkafka", "kafka, client: librdkafka"},
+        {"redis", "redis"},
+        {"postgres-text", "postgres, key_type: text"},
+        {"postgres-bigint", "postgres, key_type: integer"},
+        {"mongodb-string", "mongodb, key_type: text"},
+        {"mongodb-long", "mongodb, key_type: integer"},
+        {"cassandra", "cassandra"},
+        {"ketama", "ketama"},
+        {"vitess-hash", "vitess, vindex: hash"},
+        {"vitess-xxhash", "vitess, vindex: xxhash"},
+        {"elasticsearch", "elasticsearch, version: 8"},
+        {"elasticsearch", "elasticsearch, version: 9.3.1"},
+        {"elasticsearch", "elasticsearch, version: opensearch"},
+        {"elasticsearch-mod", "elasticsearch, version: 9.4"},
+        {"elasticsearch-mod", "elasticsearch, version: 9.10"},
+        {"postgres-uuid", "postgres, key_type: uuid"},
+    };
+    for (size_t i = 0; i < SP_COUNT(files); i++)
+        check_file(files[i][0], shard_of_row,
+                   &(routers){.yaml = sp_format(scratch_arena(), "{strategy: %s}", files[i][1])});
+}
+
+enum { CASSANDRA, MONGODB_STRING, MONGODB_LONG, VITESS_HASH, VITESS_XXHASH, TOKEN_FILES };
+
+static const char *token_of_row(const sp_csv_in *in, void *context)
+{
+    const int kind = *(const int *)context;
+    const sp_key key = {sp_csv_in_text(in, 0), sp_csv_in_length(in, 0)};
+    const uint64_t value = strtoull(key.text, NULL, 10);
+    struct des_ctx cipher;
+    sp_vitess_cipher(&cipher);
+    const uint64_t tokens[] = {sp_cassandra_token(key), sp_mongodb_text_token(key),
+                               sp_mongodb_integer_token(value), sp_vitess_hash_id(&cipher, value),
+                               sp_vitess_xxhash_id(key)};
+    if (kind >= VITESS_HASH) return sp_format(scratch_arena(), "%016" PRIx64, tokens[kind]);
+    return sp_format(scratch_arena(), "%" PRId64, (int64_t)tokens[kind]);
+}
+
+TEST(every_token_matches_its_vectors)
+{
+    static const char *const names[] = {"cassandra-token", "mongodb-string-token",
+                                        "mongodb-long-token", "vitess-hash-ksid",
+                                        "vitess-xxhash-ksid"};
+    for (int kind = 0; kind < TOKEN_FILES; kind++) check_file(names[kind], token_of_row, &kind);
+}
+
+/* acme has slot 11304, Cassandra token 3961280000524817226 and MongoDB token 2754121933281237925.
+ * The keyspace id of 1 is 166b40b44aba4bd6. */
+TEST(a_table_decides_at_its_very_bounds)
+{
+    static const char *const cases[][4] = {
+        {"redis", "slots,shard\n11305-16383,0\n11304,2\n0-11303,1\n", "acme", "2"},
+        {"redis", "Shard;Slots\n1;0-11304\n\n2;11305-16383\n", "acme", "1"},
+        {"cassandra", "token,shard\n3961280000524817227,0\n3961280000524817226,2\n-5,1\n", "acme",
+         "2"},
+        {"cassandra", "token,shard\n3961280000524817225,2\n-5,1\n", "acme", "1"},
+        {"mongodb, key_type: text", "min,shard\nMinKey,1\n2754121933281237925,2\n", "acme", "2"},
+        {"mongodb, key_type: text", "min,shard\nMinKey,1\n2754121933281237926,2\n", "acme", "1"},
+        {"vitess, vindex: hash", "range,shard\n-55,2\n55-aa,1\nAA-,0\n", "1", "2"},
+        {"vitess, vindex: hash", "range,shard\n-166b40b44aba4bd6,2\n166b40b44aba4bd6-,1\n", "1",
+         "1"},
+    };
+    for (size_t i = 0; i < SP_COUNT(cases); i++)
+        assert_string_equal(route(with_table(cases[i][0], cases[i][1]), 3, cases[i][2]),
+                            cases[i][3]);
+}
+
+TEST(a_faulty_table_is_refused_by_line)
+{
+    static const char *const cases[][3] = {
+        {"redis", "slots,shard\n0-9,0\n9-16383,1\n", ":3: this row overlaps line 2"},
+        {"redis", "slots,shard\n0-9,0\n11-16383,1\n", ":3: no shard owns the values between"},
+        {"redis", "slots,shard\n0-9,0\n", ":2: no shard owns the values above"},
+        {"redis", "slots,shard\n0-16384,0\n", ":2: slots '0-16384'"},
+        {"redis", "slots,shard\n0-16383,3\n", ":2: there is no shard '3'"},
+        {"cassandra", "token,shard\n3.96E+18,0\n", ":2: token '3.96E+18'"},
+        {"cassandra", "token,shard\n5,0\n5,1\n", ":3: this row overlaps"},
+        {"cassandra", "token,shard\n", "no rows"},
+        {"mongodb, key_type: text", "min,shard\n0,1\n", "must run from MinKey"},
+        {"vitess, vindex: hash", "range,shard\n-8,0\n8-,1\n", ":2: range '-8'"},
+        {"vitess, vindex: hash", "range,shard\n-00,0\n", ":2: range '-00'"},
+    };
+    for (size_t i = 0; i < SP_COUNT(cases); i++)
+        assert_contains(route(with_table(cases[i][0], cases[i][1]), 3, "1"), cases[i][2]);
+}
+
+TEST(what_would_be_a_guess_is_refused)
+{
+    static const char *const cases[][3] = {
+        {"postgres", "1", "key_type"},
+        {"mongodb", "1", "key_type"},
+        {"vitess", "1", "vindex"},
+        {"elasticsearch", "1", "version"},
+        {"elasticsearch, version: 9", "1", "9.3 or 9.4"},
+        {"elasticsearch, version: 6.8", "1", "version '6.8'"},
+        {"elasticsearch, version: 8, routing_shards: 5", "1", "multiple of 2"},
+        {"elasticsearch, version: 9.4, routing_shards: 4", "1", "no effect"},
+        {"postgres, key_type: integer", "9223372036854775808", "key '9223372036854775808'"},
+        {"postgres, key_type: uuid", "a0eebc99", "key 'a0eebc99'"},
+        {"mongodb, key_type: integer", "7.9", "key '7.9'"},
+        {"mongodb, key_type: objectid", "1", "objectid"},
+        {"vitess, vindex: hash", "acme", "key 'acme'"},
+        {"kafka, client: librdkafka", "", "at random"},
+        {"redis, separator: tab", "1", "separator has no effect"},
+        {"ketama, hosts: [a]", "1", "lists 1 for 2"},
+        {"ketama, hosts: [a, 'a:11211']", "1", "listed twice"},
+        {"ketama, hosts: [a, 'b:11211:3']", "1", "no weight"},
+    };
+    for (size_t i = 0; i < SP_COUNT(cases); i++)
+        assert_contains(route(cases[i][0], 2, cases[i][1]), cases[i][2]);
+    assert_contains(route("vitess, vindex: hash", 3, "1"), "power of two");
+    assert_contains(route("ketama", 101, "1"), "at most 100");
+    assert_contains(route("redis", 16385, "1"), "16384 slots");
+    assert_contains(route("elasticsearch, version: 8", 1025, "1"), "at most 1024");
+}
+
+TEST(routing_shards_replace_the_default)
+{
+    /* acme hashes to 851114898, which is 18 modulo 24. */
+    assert_string_equal(route("elasticsearch, version: 8, routing_shards: 24", 12, "acme"), "9");
+}
+
+TEST(three_redis_shards_split_after_5460_and_10922)
+{
+    const char *const table =
+        with_table("redis", "slots,shard\n0-5460,0\n5461-10922,1\n10923-16383,2\n");
+    const sp_layout layout = layout_of("count: 200000", 3);
+    assert_memory_equal(placed("strategy: redis", &layout).shards,
+                        placed(sp_format(scratch_arena(), "{strategy: %s}", table), &layout).shards,
+                        sizeof(uint32_t) * layout.keys->count);
+}
+
+/* A key spelled like a label falls on that label's first point. */
+TEST(ketama_labels_follow_host_and_port)
+{
+    const char *const ring = "ketama, hosts: [a, 'b:11211', 'a:11212']";
+    for (int i = 0; i < 40; i++) {
+        assert_string_equal(route(ring, 3, sp_format(scratch_arena(), "a-%d", i)), "0");
+        assert_string_equal(route(ring, 3, sp_format(scratch_arena(), "b-%d", i)), "1");
+        assert_string_equal(route(ring, 3, sp_format(scratch_arena(), "a:11212-%d", i)), "2");
+    }
+}
+
+TEST(unequal_chances_are_not_blind)
+{
+    const sp_layout layout = layout_of("{count: 100, zipf: 1}", 4);
+    const char *const table = with_table("cassandra", "token,shard\n0,1\n");
+    assert_true(placed("strategy: cassandra", &layout).blind);
+    assert_false(placed(sp_format(scratch_arena(), "{strategy: %s}", table), &layout).blind);
+    assert_false(placed("strategy: ketama", &layout).blind);
+    assert_false(placed("hash: char-sum", &layout).blind);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_hash_matches_its_vectors),
+        cmocka_unit_test(every_system_matches_its_vectors),
+        cmocka_unit_test(every_token_matches_its_vectors),
+        cmocka_unit_test(a_table_decides_at_its_very_bounds),
+        cmocka_unit_test(a_faulty_table_is_refused_by_line),
+        cmocka_unit_test(what_would_be_a_guess_is_refused),
+        cmocka_unit_test(routing_shards_replace_the_default),
+        cmocka_unit_test(three_redis_shards_split_after_5460_and_10922),
+        cmocka_unit_test(ketama_labels_follow_host_and_port),
+        cmocka_unit_test(unequal_chances_are_not_blind),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
