@@ -19,6 +19,8 @@ static const sp_field pool_fields[] = {
     {SP_FIELD(sp_pool_spec, replicas), REPLICAS, .help = "In place of the cluster's."},
     {SP_FIELD(sp_pool_spec, slowdown), .unit = SP_UNIT_NUMBER, .max = 1e6, .flags = SP_ABOVE_MIN,
      .help = "Multiplies every service time on these shards."},
+    {SP_FIELD(sp_pool_spec, reserved), .flags = SP_FLAG,
+     .help = "Keeps these shards for the keys pinned to the pool and the queries that name it."},
     {0},
 };
 static const sp_block pool_block = {.size = sizeof(sp_pool_spec), .fields = pool_fields};
@@ -148,6 +150,9 @@ static bool read_shard_run(const sp_value *run, uint32_t shards, unsigned long *
 
 static bool join_pool(const sp_pool *pool, sp_shard *shard, uint32_t shards, sp_error *error)
 {
+    if (!pool->spec->shards.count)
+        return sp_fail(error, pool->spec->shards.self.pos,
+                       "pool '%.80s' has no shards; list some, or remove it", pool->name);
     for (size_t i = 0; i < pool->spec->shards.count; i++) {
         const sp_value *const run = SP_ITEM(pool->spec->shards, sp_value, i);
         unsigned long first = 0;
@@ -204,4 +209,22 @@ bool sp_cluster_build(sp_arena *arena, const sp_cluster_spec *spec, sp_cluster *
                 "shards times replicas is past the limit of 1,000,000 machines; lower one of them");
     }
     return true;
+}
+
+sp_layout sp_cluster_layout(sp_arena *arena, const sp_cluster *cluster)
+{
+    sp_shard_set *const sets = SP_NEW(arena, sp_shard_set, cluster->pool_count);
+    uint32_t **const next = SP_NEW(arena, uint32_t *, cluster->pool_count);
+    for (uint32_t s = 0; s < cluster->shards; s++)
+        sets[cluster->shard[s].pool - cluster->pools].count++;
+    for (size_t i = 0; i < cluster->pool_count; i++) {
+        const sp_pool *const pool = &cluster->pools[i];
+        next[i] = SP_NEW(arena, uint32_t, sets[i].count);
+        sets[i] = (sp_shard_set){pool->name, next[i], sets[i].count,
+                                 pool->spec && pool->spec->reserved.number > 0};
+    }
+    for (uint32_t s = 0; s < cluster->shards; s++)
+        *next[cluster->shard[s].pool - cluster->pools]++ = s;
+    return (sp_layout){
+        .shards = cluster->shards, .pools = sets + 1, .pool_count = cluster->pool_count - 1};
 }

@@ -7,7 +7,7 @@
 enum { SP_MOST_SHARDS = 100000, SP_MOST_MACHINES = 1000000, SP_UNLIMITED = 0 };
 
 typedef struct sp_pool_spec {
-    sp_value self, replicas, workers, slowdown;
+    sp_value self, replicas, workers, slowdown, reserved;
     sp_list shards;
     sp_distribution_spec service;
 } sp_pool_spec;
@@ -50,6 +50,9 @@ typedef struct sp_cluster {
 
 bool sp_cluster_build(sp_arena *arena, const sp_cluster_spec *spec, sp_cluster *cluster,
                       sp_error *error);
+
+/* Its shards and pools, for placement. */
+sp_layout sp_cluster_layout(sp_arena *arena, const sp_cluster *cluster);
 
 static inline uint32_t sp_zone_of(const sp_cluster *cluster, uint32_t shard, uint32_t replica)
 {

@@ -2,7 +2,7 @@
 #ifndef SP_MODEL_DATA_H
 #define SP_MODEL_DATA_H
 
-#include "workload/population.h"
+#include "workload/traffic.h"
 
 typedef struct sp_data_spec {
     sp_value self, size, spread;
@@ -15,7 +15,7 @@ typedef struct sp_data {
     const double *share; /* by rank; NULL where every key holds the same */
 } sp_data;
 
-bool sp_data_build(const sp_data_spec *spec, const sp_population *keys, sp_data *data,
-                   sp_error *error);
+bool sp_data_build(const sp_data_spec *spec, const sp_traffic *traffic, uint32_t shard_key,
+                   sp_data *data, sp_error *error);
 
 #endif

@@ -7,27 +7,58 @@ static bool is_fixed_choice(sp_read_from read_from)
     return read_from == SP_READ_PRIMARY || read_from == SP_READ_RANDOM;
 }
 
-double sp_member_share(const sp_model *model, const sp_leg *leg, uint32_t member)
+double sp_member_share(const sp_leg *leg, uint32_t member)
 {
     if (leg->copied) return 1;
-    return sp_leg_choice(model, leg) == SP_READ_PRIMARY ? member == 0 : 1.0 / leg->count;
+    return leg->choice == SP_READ_PRIMARY ? member == 0 : 1.0 / leg->count;
 }
 
-static void add_legs(const sp_model *model, const sp_leg *legs, uint32_t count, double weight,
-                     sp_step *step, double *reach)
+static void add_legs(const sp_leg *legs, uint32_t count, double weight, sp_step *step,
+                     double *reach)
 {
     step->legs += weight * count;
     for (const sp_leg *leg = legs; leg < legs + count; leg++) {
         for (uint32_t i = 0; i < leg->count; i++)
-            reach[leg->shards[i]] += weight * sp_member_share(model, leg, i);
-        step->reach_is_exact &= leg->count == 1 || is_fixed_choice(sp_leg_choice(model, leg));
+            reach[leg->shards[i]] += weight * sp_member_share(leg, i);
+        step->reach_is_exact &= leg->count == 1 || is_fixed_choice(leg->choice);
     }
+}
+
+static void add_every_key(sp_leg *legs, sp_step *step, double *reach)
+{
+    const sp_placement *const placement = &step->dataset->placement;
+    const sp_population *const keys = step->dataset->layout.keys;
+    const bool is_new = step->key_from == SP_KEY_IS_NEW;
+    for (uint32_t i = 0; i < (is_new ? placement->new_keys : keys->count); i++) {
+        const sp_home home = sp_home_of(placement, is_new ? keys->count + i : i);
+        const double weight = (is_new ? 1.0 / placement->new_keys : keys->share[i]) / home.ways;
+        for (uint32_t part = 0; part < home.ways; part++)
+            add_legs(legs, sp_home_legs(step, home, part, legs), weight, step, reach);
+    }
+}
+
+static void add_sampled_keys(const sp_model *model, sp_leg_finder *finder, sp_step *step,
+                             double *reach)
+{
+    enum { SAMPLED_LEGS = 1 << 18, FEWEST_SAMPLES = 256 };
+    uint64_t stream = sp_stream(model->seed, "demand");
+    double samples = 0;
+    while (step->legs < SAMPLED_LEGS || samples < FEWEST_SAMPLES) {
+        const uint32_t tenant = sp_alias_pick(model->traffic->tenants->picker, sp_next(&stream));
+        const uint64_t request = sp_next(&stream);
+        add_legs(finder->legs,
+                 sp_find_legs(finder, step, sp_rank_for(step, tenant, NULL, request),
+                              sp_step_stream(step, request)),
+                 1, step, reach);
+        samples++;
+    }
+    step->legs /= samples;
+    for (uint32_t s = 0; s < model->cluster.shards; s++) reach[s] /= samples;
+    step->reach_is_exact = false;
 }
 
 static void find_reach(sp_model *model, sp_leg_finder *finder, sp_step *step)
 {
-    enum { SAMPLED_LEGS = 1 << 18 };
-    const sp_population *const keys = model->layout.keys;
     double *const reach = SP_NEW(&model->arena, double, model->cluster.shards);
     step->reach = reach;
     step->reach_is_exact = true;
@@ -35,19 +66,12 @@ static void find_reach(sp_model *model, sp_leg_finder *finder, sp_step *step)
         for (uint32_t i = 0; i < step->shard_count; i++)
             reach[step->shards[i]] = (double)step->count / step->shard_count;
         step->legs = step->count;
-    } else if (step->count == 1) {
-        for (uint32_t rank = 0; rank < keys->count; rank++)
-            add_legs(model, finder->legs, sp_find_legs(finder, model, step, rank, 0),
-                     keys->share[rank], step, reach);
+    } else if (step->target == SP_TO_OWNERS && step->count == 1) {
+        add_every_key(finder->legs, step, reach);
+        /* Split work then differs from key to key. */
+        step->reach_is_exact &= !step->split || !step->dataset->placement.home_count;
     } else {
-        const uint32_t samples = SAMPLED_LEGS / step->count;
-        uint64_t stream = sp_stream(model->seed, "demand");
-        for (uint32_t i = 0; i < samples; i++) {
-            const uint32_t rank = sp_alias_pick(keys->picker, sp_next(&stream));
-            add_legs(model, finder->legs, sp_find_legs(finder, model, step, rank, sp_next(&stream)),
-                     1.0 / samples, step, reach);
-        }
-        step->reach_is_exact = false;
+        add_sampled_keys(model, finder, step, reach);
     }
 }
 

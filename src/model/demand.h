@@ -9,7 +9,7 @@
 bool sp_work_out_demand(sp_model *model, sp_error *error);
 
 /* The chance that a leg reaches this one of its shards, while all are up and equally busy. */
-double sp_member_share(const sp_model *model, const sp_leg *leg, uint32_t member);
+double sp_member_share(const sp_leg *leg, uint32_t member);
 /* Of the legs that a step sends to a shard, the share that this replica works on. */
 double sp_replica_share(const sp_step *step, const sp_pool *pool, uint32_t replica);
 /* What a step's service times on a pool are drawn from, and multiplied by. */

@@ -12,7 +12,8 @@
 typedef struct sp_leg {
     const uint32_t *shards;
     uint32_t count;
-    bool copied; /* the others get the write too, and are not waited for */
+    uint8_t choice; /* an sp_read_from */
+    bool copied;    /* the others get the write too, and are not waited for */
 } sp_leg;
 
 /* Room to work in, for one thread. */
@@ -28,6 +29,7 @@ sp_leg_finder sp_leg_finder_new(sp_arena *arena, const sp_model *model);
 enum {
     SP_DRAW_CHANCE,
     SP_DRAW_TARGET,
+    SP_DRAW_PART,
     SP_DRAW_MEMBER,
     SP_DRAW_REPLICA,
     SP_DRAW_SERVICE,
@@ -56,6 +58,18 @@ SP_INLINE bool sp_step_is_taken(const sp_step *step, uint64_t step_stream)
     return step->chance >= 1 || sp_uniform(sp_draw(step_stream, SP_DRAW_CHANCE)) < step->chance;
 }
 
+/* A request's value of the key that a step goes by. `traced` is NULL outside a replay. */
+SP_INLINE uint32_t sp_rank_for(const sp_step *step, uint32_t tenant, const uint32_t *traced,
+                               uint64_t request_stream)
+{
+    if (step->key_from == SP_KEY_IS_TENANT) return tenant;
+    const sp_dataset *const dataset = step->dataset;
+    if (step->key_from == SP_KEY_IS_TRACED && traced) return traced[dataset->key];
+    const uint64_t bits = sp_draw(request_stream, dataset->key + 1);
+    if (step->key_from != SP_KEY_IS_NEW) return sp_alias_pick(dataset->layout.keys->picker, bits);
+    return dataset->layout.keys->count + sp_below(bits, dataset->placement.new_keys);
+}
+
 /* Floyd's sampling: the j-th draw is among the first j, and takes j itself on a repeat. */
 SP_INLINE uint32_t sp_find_shards(sp_leg_finder *finder, const sp_step *step, uint64_t stream)
 {
@@ -70,48 +84,35 @@ SP_INLINE uint32_t sp_find_shards(sp_leg_finder *finder, const sp_step *step, ui
             pick += (last - pick) & -(uint32_t)(finder->seen[pick] == round);
             finder->seen[pick] = round;
         }
-        finder->legs[i] = (sp_leg){&step->shards[pick], 1, false};
+        finder->legs[i] = (sp_leg){.shards = &step->shards[pick], .count = 1};
     }
     return count;
 }
 
-/* The leg to a key's shards, where any one of them will do. */
-SP_INLINE sp_leg sp_owner_leg(const sp_placement *placement, bool write, uint32_t rank)
+/* The leg to one set of a key's shards, where any one of them will do. */
+SP_INLINE sp_leg sp_member_leg(const sp_step *step, const uint32_t *shards, uint32_t width)
 {
-    const uint32_t width = placement->width;
-    return (sp_leg){&placement->shards[(size_t)rank * width], width,
-                    write && width > 1 && placement->consistency == SP_CONSISTENCY_EVENTUAL};
+    const sp_placement *const placement = &step->dataset->placement;
+    const bool copied =
+        step->write && width > 1 && placement->consistency == SP_CONSISTENCY_EVENTUAL;
+    return (sp_leg){shards, width, (uint8_t)(copied ? SP_READ_PRIMARY : placement->read_from),
+                    copied};
 }
 
-SP_INLINE uint32_t sp_find_owner(const sp_placement *placement, bool write, uint32_t rank,
-                                 sp_leg *legs)
-{
-    const sp_leg leg = sp_owner_leg(placement, write, rank);
-    legs[0] = leg;
-    if (!write || placement->consistency != SP_CONSISTENCY_STRONG) return 1;
-    for (uint32_t i = 0; i < leg.count; i++) legs[i] = (sp_leg){&leg.shards[i], 1, false};
-    return leg.count;
-}
+/* These write legs and return their number. `part` is the one to use, if a salted key needs one. */
+uint32_t sp_home_legs(const sp_step *step, sp_home home, uint32_t part, sp_leg *legs);
+/* For any target but SP_TO_SHARDS, into finder->legs. */
+uint32_t sp_find_keyed(sp_leg_finder *finder, const sp_step *step, uint32_t rank, uint64_t stream);
+/* Keys that are bound for the same shard travel in one leg. */
+uint32_t sp_merge_legs(sp_leg_finder *finder, const sp_step *step, uint32_t count);
 
-uint32_t sp_find_owners(sp_leg_finder *finder, const sp_model *model, const sp_step *step,
-                        uint32_t rank, uint64_t stream);
-/* Keys that are bound for the same shard travel in one leg. Returns how many legs are left. */
-uint32_t sp_merge_legs(sp_leg_finder *finder, const sp_model *model, const sp_step *step,
-                       uint32_t count);
-
-/* Fills in finder->legs and returns their number. */
-SP_INLINE uint32_t sp_find_legs(sp_leg_finder *finder, const sp_model *model, const sp_step *step,
-                                uint32_t rank, uint64_t stream)
+SP_INLINE uint32_t sp_find_legs(sp_leg_finder *finder, const sp_step *step, uint32_t rank,
+                                uint64_t stream)
 {
     if (step->target == SP_TO_SHARDS) return sp_find_shards(finder, step, stream);
-    if (step->count == 1) return sp_find_owner(&model->placement, step->write, rank, finder->legs);
-    return sp_merge_legs(finder, model, step, sp_find_owners(finder, model, step, rank, stream));
-}
-
-/* How a leg chooses among its shards. */
-SP_INLINE sp_read_from sp_leg_choice(const sp_model *model, const sp_leg *leg)
-{
-    return leg->copied ? SP_READ_PRIMARY : model->placement.read_from;
+    const uint32_t count = sp_find_keyed(finder, step, rank, stream);
+    return step->target == SP_TO_OWNERS && step->count > 1 ? sp_merge_legs(finder, step, count)
+                                                           : count;
 }
 
 #endif

@@ -47,16 +47,9 @@ static bool check_length(const sp_model *model, sp_error *error)
 static bool build(sp_model *model, sp_error *error)
 {
     const sp_scenario_spec *const spec = model->spec;
-    const sp_population *const keys = model->traffic->tenants;
-    if (!sp_cluster_build(&model->arena, &spec->cluster, &model->cluster, error) ||
-        !sp_data_build(&spec->data, keys, &model->data, error))
-        return false;
-    model->layout = (sp_layout){.keys = keys,
-                                .size = model->data.share,
-                                .shards = model->cluster.shards,
-                                .seed = model->seed};
-    return sp_place(&model->arena, &spec->placement, &model->layout, &model->placement, error) &&
-           sp_failures_build(&spec->failures, &model->cluster, &model->placement.lookup,
+    return sp_cluster_build(&model->arena, &spec->cluster, &model->cluster, error) &&
+           sp_place_main_dataset(model, error) &&
+           sp_failures_build(&spec->failures, &model->cluster, &model->main.placement.lookup,
                              &model->failures, error) &&
            sp_compile_queries(model, error) && sp_work_out_demand(model, error) &&
            sp_choose_timing(model, error) && check_length(model, error);

@@ -29,8 +29,7 @@ typedef struct sp_model {
     uint64_t seed;
     sp_cluster cluster;
     sp_data data;
-    sp_layout layout;
-    sp_placement placement;
+    sp_dataset main; /* the first of a list */
     sp_failures failures;
     sp_query *queries;
     uint32_t query_count;

@@ -14,19 +14,34 @@ static const sp_block fanout_block = {.size = sizeof(sp_fanout_spec), .fields = 
 static const char *work_default(const void *query)
 {
     const sp_query_spec *const spec = query;
-    return spec->fanout.self.number == 1 ? NULL : "full";
+    const bool may_fan_out = spec->fanout.self.present
+                                 ? spec->fanout.self.number != 1
+                                 : spec->by.self.present || spec->scan.present;
+    return may_fan_out ? "full" : NULL;
 }
 
 static const sp_field query_fields[] = {
     {SP_FIELD(sp_query_spec, share), .unit = SP_UNIT_SHARE,
      .help = "Its share of the requests. The shares add up to 100%; a lone query needs none."},
-    {SP_FIELD(sp_query_spec, kind), SP_WORDS("read", "write"), .fallback = "read",
-     .help = "A write reaches every replica."},
+    {SP_FIELD(sp_query_spec, kind), SP_WORDS("read", "write", "insert"), .fallback = "read",
+     .help = "A write reaches every replica. An insert is a write that carries every key, and "
+             "takes a new value of those that grow."},
+    {SP_FIELD(sp_query_spec, by), .flags = SP_TEXT | SP_LIST,
+     .help = "The keys in its WHERE clause. A query that lacks the shard key asks all shards. Once "
+             "`keys` exist, each read and write needs `by`, `scan` or `fanout`."},
+    {SP_FIELD(sp_query_spec, scan), .unit = SP_UNIT_SHARE, .flags = SP_ABOVE_MIN,
+     .help = "Reads that share of the shard key's values, ending at the request's own: under "
+             "`range` it asks the shards that overlap them, and otherwise all."},
+    {SP_FIELD(sp_query_spec, key), .flags = SP_TEXT,
+     .help = "Its table is sharded by this other key, with the same strategy and without pins or "
+             "salts."},
+    {SP_FIELD(sp_query_spec, pool), .flags = SP_TEXT,
+     .help = "It is served by this pool, over which its table is hashed."},
     {SP_FIELD(sp_query_spec, service), SP_DISTRIBUTION, .help = "In place of the cluster's."},
     {SP_FIELD(sp_query_spec, fanout), .unit = SP_UNIT_COUNT, .min = 1, .max = SP_MOST_SHARDS,
-     SP_WORDS("all"), .block = &fanout_block, .fallback = "1",
-     .help = "1 asks the shard that owns the key; more asks that many distinct shards drawn "
-             "uniformly. The request waits for the slowest."},
+     SP_WORDS("all"), .block = &fanout_block,
+     .help = "Overrides `by`. 1 asks the shard that owns the key, as a query does by default; more "
+             "asks that many distinct shards drawn uniformly. The request waits for the slowest."},
     {SP_FIELD(sp_query_spec, work), SP_WORDS("full", "split"), .fallback_for = work_default,
      .help = "Each call of a fan-out costs a full draw of `service` (the default), or its share of "
              "one."},
@@ -44,6 +59,17 @@ static bool check_query(const void *query, sp_error *error)
                        "a query cannot be named '%.80s'; use one line of printable text other than "
                        "'all', which stands for the whole mix",
                        name);
+    const sp_value *const lookup = spec->scan.present ? &spec->scan : &spec->by.self;
+    if (spec->kind.word == SP_KIND_INSERT && lookup->present)
+        return sp_fail(error, lookup->pos,
+                       "query '%.80s' is an insert, which carries every key and looks nothing up; "
+                       "remove its %s",
+                       name, lookup->name);
+    if (spec->scan.present && spec->fanout.self.present)
+        return sp_fail(
+            error, spec->scan.pos,
+            "query '%.80s' has both scan and fanout, and each says which shards it asks; keep one",
+            name);
     if (spec->kind.word != SP_KIND_READ && spec->read_from.written)
         return sp_fail(error, spec->read_from.pos,
                        "query '%.80s' is not a read; remove its read_from", name);

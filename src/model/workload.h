@@ -6,7 +6,7 @@
 #include "workload/traffic.h"
 
 enum { SP_MOST_QUERIES = 1000 };
-enum { SP_KIND_READ, SP_KIND_WRITE };
+enum { SP_KIND_READ, SP_KIND_WRITE, SP_KIND_INSERT };
 enum { SP_WORK_FULL, SP_WORK_SPLIT };
 
 /* A number of shards, the word `all`, or {keys: N}. */
@@ -15,7 +15,8 @@ typedef struct sp_fanout_spec {
 } sp_fanout_spec;
 
 typedef struct sp_query_spec {
-    sp_value self, share, kind, work, read_from;
+    sp_value self, share, kind, scan, work, read_from, key, pool;
+    sp_list by;
     sp_distribution_spec service;
     sp_fanout_spec fanout;
 } sp_query_spec;

@@ -62,7 +62,9 @@ const char *sp_said(const sp_findings *findings, const sp_result *result, size_t
 
 bool sp_tie_by_construction(const sp_case *a, const sp_case *b)
 {
-    if (!a->result.placed_by_luck || !b->result.placed_by_luck) return false;
+    if (!a->result.placed_by_luck || !b->result.placed_by_luck ||
+        !sp_equal(a->spec->placement.key.text, b->spec->placement.key.text))
+        return false;
     const sp_node *const trees[] = {a->variant->tree, b->variant->tree};
     for (size_t side = 0; side < 2; side++) {
         for (const sp_entry *entry = trees[side]->entries;

@@ -11,6 +11,12 @@ typedef struct sp_findings {
     sp_table table;
 } sp_findings;
 
+enum { SP_MOST_TOLD = 4 }; /* variants that get a sentence each on one topic */
+
+/* Shorthand for a function that has `findings`. */
+#define SAY(...) sp_format(findings->arena, __VA_ARGS__)
+#define SAID(at, metric) sp_said(findings, &(at)->result, 0, metric)
+
 /* `about` is NULL for a finding about several variants. */
 void sp_add_finding(sp_findings *findings, const sp_case *about, const char *topic,
                     const char *text);
@@ -44,5 +50,8 @@ typedef struct sp_ranking {
 sp_ranking sp_rank(const sp_findings *findings, const char *metric);
 /* Whether nothing but the luck of the draw sets two variants apart. */
 bool sp_tie_by_construction(const sp_case *a, const sp_case *b);
+
+/* In verdict_placement.c: */
+void sp_tell_placement(sp_findings *findings);
 
 #endif

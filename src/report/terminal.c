@@ -4,22 +4,24 @@
 #include "report/tables.h"
 #include "report/verdict.h"
 
+#include <float.h>
 #include <math.h>
 
 enum { MOST_VARIANTS_SHOWN = 200, MOST_QUERIES_SHOWN = 8, MOST_SIDE_BY_SIDE = 8 };
 
 typedef struct row {
     const char *label, *metric;
-    bool brief;    /* shown even with many variants */
-    bool by_query; /* followed by a row for each query */
-    bool if_above_zero;
+    bool brief;      /* shown even with many variants */
+    bool by_query;   /* followed by a row for each query */
+    double if_above; /* some variant must exceed this for the row to be shown */
 } row;
 
 static const row rows[] = {
     {"p50", "p50", .brief = true},
     {"p99", "p99", .brief = true, .by_query = true},
     {"p99.9", "p99.9", .brief = false},
-    {"errors", "error_rate", .brief = true, .if_above_zero = true},
+    {"errors", "error_rate", .brief = true, .if_above = DBL_MIN},
+    {"shards a request", "fanout", .brief = false, .if_above = 1.0005},
     {"hot shard", "hot_shard", .brief = false},
     {"its share of calls", "hot_share", .brief = false},
     {"imbalance", "imbalance", .brief = true},
@@ -69,7 +71,7 @@ static void add_row(comparison *view, const row *of, const char *query, const ch
     for (size_t i = 0; i < view->shown; i++) {
         const sp_figure *const figure =
             figure_by_name(&view->study->cases[i].result, query, of->metric);
-        wanted |= figure && (of->if_above_zero ? figure->value > 0 : !isnan(figure->value));
+        wanted |= figure && figure->value >= of->if_above;
     }
     if (!wanted) return;
     sp_table_text(&view->table, label);

@@ -4,11 +4,6 @@
 
 #include <math.h>
 
-enum { MOST_TOLD = 4 }; /* variants that get a sentence each on one topic */
-
-#define SAY(...) sp_format(findings->arena, __VA_ARGS__)
-#define SAID(at, metric) sp_said(findings, &(at)->result, 0, metric)
-
 static bool is_overloaded(const sp_case *at, const void *unused)
 {
     (void)unused;
@@ -23,7 +18,7 @@ static const char *subject(const sp_findings *findings, const sp_case *at)
 static void tell_overload(sp_findings *findings)
 {
     const sp_group group = sp_group_where(findings, is_overloaded, NULL);
-    for (size_t i = 0; i < group.count && i < MOST_TOLD; i++) {
+    for (size_t i = 0; i < group.count && i < SP_MOST_TOLD; i++) {
         const sp_case *const at = group.cases[i];
         const bool throughout = sp_headline(at, "utilization")->value > 0.995;
         const char *const cause =
@@ -39,11 +34,11 @@ static void tell_overload(sp_findings *findings)
                                                   "dropped, and the latencies are lower bounds."
                                                 : ""));
     }
-    if (group.count > MOST_TOLD)
+    if (group.count > SP_MOST_TOLD)
         sp_add_finding(findings, NULL, "overload",
                        SAY("Also overloaded: %s.",
-                           sp_group_names(findings, (sp_group){group.cases + MOST_TOLD,
-                                                               group.count - MOST_TOLD})));
+                           sp_group_names(findings, (sp_group){group.cases + SP_MOST_TOLD,
+                                                               group.count - SP_MOST_TOLD})));
 }
 
 static bool meets_slo(const sp_case *at, const void *wanted)
@@ -82,7 +77,7 @@ static void tell_slo(sp_findings *findings)
     } else if (others.count > 1) {
         sp_add_finding(findings, NULL, "slo", "No variant is shown to meet the SLO.");
     }
-    for (size_t i = 0; i < others.count && i < MOST_TOLD; i++) {
+    for (size_t i = 0; i < others.count && i < SP_MOST_TOLD; i++) {
         const sp_result *const result = &others.cases[i]->result;
         for (const sp_slo_result *slo = result->slos; slo < result->slos + result->slo_count; slo++)
             if (slo->judgement != SP_PASS)
@@ -90,11 +85,11 @@ static void tell_slo(sp_findings *findings)
                     findings, others.cases[i], "slo",
                     SAY("%s %s.", subject(findings, others.cases[i]), slo_miss(findings, slo)));
     }
-    if (others.count > MOST_TOLD)
+    if (others.count > SP_MOST_TOLD)
         sp_add_finding(findings, NULL, "slo",
                        SAY("Also short of the SLO: %s.",
-                           sp_group_names(findings, (sp_group){others.cases + MOST_TOLD,
-                                                               others.count - MOST_TOLD})));
+                           sp_group_names(findings, (sp_group){others.cases + SP_MOST_TOLD,
+                                                               others.count - SP_MOST_TOLD})));
 }
 
 /* `quality` completes "x has ...", as in "the lowest p99". */
@@ -164,7 +159,9 @@ static void tell_load(sp_findings *findings)
                                  SAY("the busiest machine runs at %s.", SAID(at, "utilization"))));
     }
     tell_ranking(findings, "load", "utilization", "the lightest load on its busiest machine");
-    if (result->tenant_count && largest->share * (double)result->shard_count > 1.1 &&
+    const bool on_one_shard =
+        result->tenant_count && largest->shards && !strchr(largest->shards, ' ');
+    if (on_one_shard && largest->share * (double)result->shard_count > 1.1 &&
         sp_headline(at, "imbalance")->value > 1.1) {
         sp_add_finding(
             findings, at, "load",
@@ -332,6 +329,7 @@ sp_table sp_verdict_table(sp_arena *arena, const sp_study *study)
     tell_slo(&findings);
     tell_latency(&findings);
     tell_load(&findings);
+    sp_tell_placement(&findings);
     tell_fanout(&findings);
     tell_availability(&findings);
     tell_blast_radius(&findings);

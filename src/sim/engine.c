@@ -73,8 +73,9 @@ static void build_machines(sp_engine *engine)
 
 static unsigned traits_of(const sp_model *model)
 {
-    unsigned traits =
-        model->cluster.most_replicas > 1 || model->placement.width > 1 ? SP_HAS_COPIES : 0;
+    unsigned traits = model->cluster.most_replicas > 1 ? SP_HAS_COPIES : 0;
+    for (const sp_dataset *dataset = &model->main; dataset; dataset = dataset->next)
+        if (dataset->placement.most_shards > 1) traits |= SP_HAS_COPIES;
     for (uint32_t q = 0; q < model->query_count; q++)
         if (model->queries[q].step_count > 1) traits |= SP_HAS_STEPS;
     return traits;
@@ -88,7 +89,7 @@ static sp_engine *engine_new(const sp_model *model, const sp_sink *sink)
     engine->finder = sp_leg_finder_new(&engine->arena, model);
     engine->candidates = SP_NEW(&engine->arena, uint32_t, model->cluster.most_replicas);
     engine->times = SP_NEW(&engine->arena, double, model->cluster.most_replicas);
-    engine->requests.size = sizeof(sp_request);
+    engine->requests.size = sizeof(sp_parked);
     engine->copies.size = sizeof(sp_copy);
     engine->first_cell = SP_UNMEASURED;
     engine->network = model->cluster.network.mean > 0 ? &model->cluster.network : NULL;

@@ -42,7 +42,8 @@ typedef struct sampler {
     const sp_query *query;
     sp_needs *needs;
     sp_leg_finder finder;
-    double *down; /* by pool and use, from the textbook */
+    uint64_t *seen; /* by shard, the last request and use to need it alone */
+    double *down;   /* by pool and use, from the textbook */
     membership *links;
     size_t link_count, link_capacity, clause_count, clause_capacity;
     clause *clauses;
@@ -92,7 +93,7 @@ static double add_clause(sampler *in, uint32_t request, const sp_leg *leg, sp_us
 {
     const sp_cluster *const cluster = &in->model->cluster;
     if (leg->count == 1) {
-        uint64_t *const seen = &in->finder.seen[leg->shards[0]];
+        uint64_t *const seen = &in->seen[leg->shards[0]];
         const uint64_t mark = (uint64_t)request * SP_USES + use + 1;
         if (*seen == mark) return 0;
         *seen = mark;
@@ -113,14 +114,15 @@ static double add_clause(sampler *in, uint32_t request, const sp_leg *leg, sp_us
 static double add_request(sampler *in, uint32_t request, uint64_t stream)
 {
     const sp_model *const model = in->model;
-    const uint32_t rank = sp_alias_pick(model->layout.keys->picker, sp_scramble(stream));
+    const uint32_t tenant = sp_alias_pick(model->traffic->tenants->picker, sp_scramble(stream));
     const size_t links_before = in->link_count;
     double loss = 0;
     for (const sp_step *step = in->query->steps; step < in->query->steps + in->query->step_count;
          step++) {
-        if (step->target != SP_TO_OWNERS) continue;
+        if (step->target != SP_TO_OWNERS && step->target != SP_TO_RANGE) continue;
         const uint32_t count =
-            sp_find_owners(&in->finder, model, step, rank, sp_step_stream(step, stream));
+            sp_find_keyed(&in->finder, step, sp_rank_for(step, tenant, NULL, stream),
+                          sp_step_stream(step, stream));
         for (uint32_t i = 0; i < count; i++)
             loss = either(loss, add_clause(in, request, &in->finder.legs[i], use_of(model, step)));
     }
@@ -157,6 +159,7 @@ static void sample_requests(sp_arena *arena, const sp_model *model, const sp_que
     const uint32_t most_samples = 4096 + 2 * cluster->shards;
     sampler in = {
         .model = model, .query = query, .needs = needs, .finder = sp_leg_finder_new(arena, model)};
+    in.seen = SP_NEW(arena, uint64_t, cluster->shards);
     in.down = SP_NEW(arena, double, cluster->pool_count *SP_USES);
     for (size_t i = 0; i < cluster->pool_count * SP_USES; i++)
         in.down[i] = sp_textbook_down(model, &cluster->pools[i / SP_USES], (sp_use)(i % SP_USES));

@@ -40,6 +40,21 @@ SP_INLINE void send_leg(sp_engine *engine, sp_request *request, const sp_leg *le
     }
 }
 
+SP_INLINE uint32_t rank_for(const sp_step *step, const sp_request *request)
+{
+    return sp_rank_for(step, request->tenant, request->traced, request->stream);
+}
+
+/* Leaves a request in its record, for an event to take up. */
+SP_INLINE void park(sp_engine *engine, const sp_request *request)
+{
+    sp_parked *const record = sp_record(&engine->requests, request->id);
+    if (request->traced != record->traced)
+        memcpy(record->traced, request->traced, sizeof record->traced);
+    record->request = *request;
+    record->request.traced = record->traced;
+}
+
 SP_INLINE void take_step(sp_engine *engine, sp_request *request, const sp_step *step, double now,
                          unsigned traits)
 {
@@ -52,13 +67,15 @@ SP_INLINE void take_step(sp_engine *engine, sp_request *request, const sp_step *
         return;
     }
     if (step->one_leg) {
-        const sp_leg leg = sp_owner_leg(&engine->model->placement, step->write, request->tenant);
+        const sp_placement *const placement = &step->dataset->placement;
+        const uint32_t width = traits & SP_HAS_COPIES ? placement->width : 1;
+        const sp_leg leg =
+            sp_member_leg(step, &placement->shards[(size_t)request->tenant * width], width);
         request->shards++;
         send_leg(engine, request, &leg, &visit, now, traits);
         return;
     }
-    const uint32_t count =
-        sp_find_legs(&engine->finder, engine->model, step, request->tenant, stream);
+    const uint32_t count = sp_find_legs(&engine->finder, step, rank_for(step, request), stream);
     const sp_leg *const legs = engine->finder.legs;
     if (step->split) visit.scale = 1.0 / count;
     request->shards += count;
@@ -79,13 +96,13 @@ SP_INLINE void go_on(sp_engine *engine, sp_request *request, double now, unsigne
             sp_agenda_add(&engine->agenda,
                           (sp_event){request->step_end, request->number << ORDER_BITS,
                                      SP_EVENT_STEP, sp_request_id(engine, request)});
-            *(sp_request *)sp_record(&engine->requests, request->id) = *request;
+            park(engine, request);
             return;
         }
         take_step(engine, request, &query->steps[request->step++], now, traits);
     }
     if (request->waiting) {
-        *(sp_request *)sp_record(&engine->requests, request->id) = *request;
+        park(engine, request);
         return;
     }
     sp_log_answer(engine, request, request->step_end, SP_ANSWERED);
@@ -115,12 +132,12 @@ static void drop(sp_engine *engine, sp_request request)
     const sp_query *const query = &model->queries[request.query];
     for (const sp_step *step = query->steps; step < query->steps + query->step_count; step++) {
         if (step->target == SP_TO_DIRECTORY) continue;
-        const uint32_t count = sp_find_legs(&engine->finder, model, step, request.tenant,
+        const uint32_t count = sp_find_legs(&engine->finder, step, rank_for(step, &request),
                                             sp_step_stream(step, request.stream));
         for (const sp_leg *leg = engine->finder.legs; leg < engine->finder.legs + count; leg++) {
             for (uint32_t i = 0; i < leg->count; i++) {
                 const sp_shard *const shard = &model->cluster.shard[leg->shards[i]];
-                const double work = sp_member_share(model, leg, i) *
+                const double work = sp_member_share(leg, i) *
                                     sp_step_service(step, shard->pool)->mean *
                                     sp_step_scale(step, shard->pool);
                 for (uint32_t r = 0; r < shard->pool->replicas; r++)
@@ -150,6 +167,7 @@ SP_INLINE sp_request arrive(sp_engine *engine, const sp_arrivals *block, uint64_
         .arrival = now,
         .stream = block->stream[i],
         .number = first_number + i,
+        .traced = block->traced[i],
         .tenant = block->tenant[i],
         .query = block->query[i],
         .cell = engine->first_cell + block->query[i],

@@ -30,12 +30,18 @@ typedef struct sp_request {
     double arrival;
     double step_end; /* the latest of the step's answers that are known */
     uint64_t stream, number;
+    const uint32_t *traced; /* its keys from a trace */
     uint32_t tenant, query;
     uint32_t cell; /* SP_UNMEASURED or more if it is not measured */
     uint32_t step, shards;
     uint32_t waiting; /* legs whose answer is not known */
     uint32_t id;      /* of its record, or SP_NONE */
 } sp_request;
+
+typedef struct sp_parked {
+    sp_request request;
+    uint32_t traced[SP_MOST_KEY_SETS];
+} sp_parked;
 
 /* One leg on its way to one shard. */
 typedef struct sp_visit {

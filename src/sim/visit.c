@@ -48,8 +48,8 @@ uint32_t sp_choose_shard(sp_engine *engine, const sp_step *step, sp_leg leg, uin
     members among = {engine, leg.shards,
                      step->write ? !model->cluster.leaderless : step->read_from == SP_READ_PRIMARY,
                      now};
-    return leg.shards[sp_choose(sp_leg_choice(model, &leg), leg.count,
-                                sp_draw(stream, SP_DRAW_MEMBER), member_load, &among)];
+    return leg.shards[sp_choose(leg.choice, leg.count, sp_draw(stream, SP_DRAW_MEMBER), member_load,
+                                &among)];
 }
 
 double sp_read_quorum(sp_engine *engine, sp_visit visit, double now)

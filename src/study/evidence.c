@@ -105,14 +105,12 @@ void sp_evidence_gather(sp_evidence *evidence, const sp_totals *totals, const sp
                         sp_arena *arena)
 {
     const sp_model *const model = totals->model;
-    *evidence =
-        (sp_evidence){.model = model,
-                      .totals = totals,
-                      .outages = outages,
-                      .arena = arena,
-                      .blast_radius = sp_count_blast_radius(&model->placement, &model->layout)};
+    *evidence = (sp_evidence){.model = model, .totals = totals, .outages = outages, .arena = arena};
+    if (!model->main.key)
+        evidence->blast_radius = sp_count_blast_radius(&model->main.placement, &model->main.layout);
     gather_sets(evidence);
     gather_load(evidence);
+    sp_draw_hot_shares(evidence);
 }
 
 sp_figure sp_no_figure(void)

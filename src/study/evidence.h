@@ -26,10 +26,16 @@ typedef struct sp_evidence {
     uint32_t busiest_machine, busiest_shard, hot_shard, overloaded_shards;
     bool has_queues;
     sp_blast_radius blast_radius;
+    const double *hot_shares; /* under other draws of the placement, in rising order */
+    size_t hot_share_draws;
 } sp_evidence;
 
 void sp_evidence_gather(sp_evidence *evidence, const sp_totals *totals, const sp_outages *outages,
                         sp_arena *arena);
+
+/* In luck.c: */
+void sp_draw_hot_shares(sp_evidence *evidence);
+sp_figure sp_hot_share_quantile(const sp_evidence *evidence, double fraction);
 
 /* Figures, with `theory` yet unknown: */
 sp_figure sp_no_figure(void);

@@ -93,8 +93,9 @@ sp_figure sp_measure_downtime(const sp_question *question)
 static sp_figure blast_figure(const sp_model *model, double counted, uint32_t spare)
 {
     sp_figure figure = sp_exact_figure(counted);
-    figure.theory = sp_overlap_above(model->cluster.shards, model->placement.width,
-                                     model->placement.width, spare);
+    const sp_placement *const placement = &model->main.placement;
+    figure.theory =
+        sp_overlap_above(placement->holder_count, placement->width, placement->width, spare);
     return figure;
 }
 
@@ -102,7 +103,7 @@ sp_figure sp_measure_blast_radius(const sp_question *question)
 {
     const sp_evidence *const evidence = question->evidence;
     return blast_figure(evidence->model, evidence->blast_radius.whole,
-                        evidence->model->placement.width - 1);
+                        evidence->model->main.placement.width - 1);
 }
 
 sp_figure sp_measure_partial_blast_radius(const sp_question *question)

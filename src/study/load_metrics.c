@@ -74,6 +74,11 @@ sp_figure sp_measure_hot_share(const sp_question *question)
     return hot_share_times(question->evidence, 1);
 }
 
+sp_figure sp_measure_drawn_hot_share(const sp_question *question)
+{
+    return sp_hot_share_quantile(question->evidence, question->parameter);
+}
+
 sp_figure sp_measure_imbalance(const sp_question *question)
 {
     return hot_share_times(question->evidence, question->evidence->model->cluster.shards);

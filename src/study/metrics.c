@@ -9,6 +9,11 @@ static const char *lacks_failures(const sp_model *model)
     return model->failures.simulated ? NULL : "a failures block";
 }
 
+static const char *lacks_tenant_key(const sp_model *model)
+{
+    return model->main.key ? "the tenant as the shard key" : NULL;
+}
+
 static const char *lacks_queues(const sp_model *model)
 {
     for (uint32_t s = 0; s < model->cluster.shards; s++)
@@ -52,6 +57,11 @@ const sp_metric sp_metrics[] = {
     {"hot_shard", SHARD, SP_HEADLINE, sp_measure_hot_shard,
      .help = "The shard that was sent the most calls."},
     {"hot_share", FRACTION, SP_HEADLINE, sp_measure_hot_share, .help = "Its share of all calls."},
+    {"hot_share_median", FRACTION, 0, sp_measure_drawn_hot_share, 0.5,
+     .help = "The hottest shard's expected share over 200 other draws of the hash or the ids: was "
+             "this placement lucky? Where nothing is drawn, its expected share as placed."},
+    {"hot_share_p95", FRACTION, 0, sp_measure_drawn_hot_share, 0.95,
+     .help = "The share that one draw in 20 exceeds."},
     {"imbalance", RATIO, SP_HEADLINE, sp_measure_imbalance,
      .help = "That share times the number of shards: 1 is perfectly even."},
     {"utilization", FRACTION, SP_HEADLINE, sp_measure_utilization, .lacks = lacks_queues,
@@ -68,11 +78,11 @@ const sp_metric sp_metrics[] = {
              "on its own."},
     {"downtime", "h/y", SP_UNIT_TIME, SP_BY_QUERY | SP_HEADLINE, sp_measure_downtime,
      .lacks = lacks_failures, .scale = SP_HOUR, .help = "The rest, in hours a year."},
-    {"blast_radius", FRACTION, SP_HEADLINE, sp_measure_blast_radius,
+    {"blast_radius", FRACTION, SP_HEADLINE, sp_measure_blast_radius, .lacks = lacks_tenant_key,
      .help = "If one tenant takes down all its shards, the share of other tenants left with none, "
              "averaged over tenants. Theory: 1 / C(shards, size)."},
     {"blast_radius_partial", FRACTION, 0, sp_measure_partial_blast_radius,
-     .help = "The share that lose at least one."},
+     .lacks = lacks_tenant_key, .help = "The share that lose at least one."},
 };
 const size_t sp_metric_count = SP_COUNT(sp_metrics);
 

@@ -52,6 +52,7 @@ double sp_cell_quantile(const sp_cell *cell, double fraction);
 /* In load_metrics.c: */
 sp_figure sp_measure_hot_shard(const sp_question *question);
 sp_figure sp_measure_hot_share(const sp_question *question);
+sp_figure sp_measure_drawn_hot_share(const sp_question *question);
 sp_figure sp_measure_imbalance(const sp_question *question);
 sp_figure sp_measure_utilization(const sp_question *question);
 sp_figure sp_measure_busiest_shard(const sp_question *question);

@@ -61,6 +61,13 @@ typedef struct sp_slo_result {
     const char *reason; /* where the figure alone does not explain it; else NULL */
 } sp_slo_result;
 
+typedef struct sp_remedies {
+    double spread_keys; /* salted or copied */
+    double stored;      /* the data with its copies, over the data without */
+    /* The mean utilization of shards with a pinned or dedicated key, and of the rest. */
+    double apart_load, rest_load;
+} sp_remedies;
+
 typedef struct sp_result {
     sp_arena arena;
     sp_query_result *queries; /* the whole mix, then each query */
@@ -83,6 +90,7 @@ typedef struct sp_result {
     bool placed_by_luck; /* generated keys, each on one shard that is as good as random */
     bool has_failover, has_zone_failures;
     const char *placement_caveat;
+    sp_remedies remedies;
 } sp_result;
 
 /* `query` is 0 for the whole mix. The metric must be in the table. */

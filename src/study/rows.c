@@ -33,16 +33,17 @@ static double highest(const double *values, const sp_shard *shard)
 static void fill_shards(const sp_evidence *evidence, sp_result *result)
 {
     const sp_model *const model = evidence->model;
-    const sp_placement *const placement = &model->placement;
+    const sp_placement *const placement = &model->main.placement;
     const sp_histogram *const calls = &evidence->sets->pooled.calls;
     const size_t shards = model->cluster.shards;
-    const uint32_t keys = model->layout.keys->count;
+    const uint32_t keys = model->main.layout.keys->count;
     sp_shard_row *const rows = SP_NEW(&result->arena, sp_shard_row, shards);
     for (size_t rank = 0; rank < keys; rank++) {
-        for (size_t i = 0; i < placement->width; i++) {
-            sp_shard_row *const row = &rows[placement->shards[rank * placement->width + i]];
-            row->keys++;
-            row->bytes += model->data.share ? model->data.share[rank] : 1.0 / keys;
+        const sp_home home = sp_home_of(placement, (uint32_t)rank);
+        const double size = model->data.share ? model->data.share[rank] : 1.0 / keys;
+        for (uint32_t i = 0; i < home.ways * home.width; i++) {
+            rows[home.shards[i]].keys++;
+            rows[home.shards[i]].bytes += home.spread == SP_SPREAD_COPY ? size : size / home.ways;
         }
     }
     for (size_t s = 0; s < shards; s++) {
@@ -77,18 +78,25 @@ static sp_tenant_row tenant_row(const sp_evidence *evidence, uint32_t rank)
     };
 }
 
+/* NULL where the shard key is not the tenant, whose rows may then be anywhere. */
+static const char *shards_of(sp_arena *arena, const sp_model *model, uint32_t rank)
+{
+    if (model->main.key) return NULL;
+    const sp_home home = sp_home_of(&model->main.placement, rank);
+    sp_builder shards;
+    FILE *const out = sp_builder_open(&shards);
+    for (uint32_t i = 0; i < home.ways * home.width; i++)
+        fprintf(out, "%s%u", i ? " " : "", home.shards[i]);
+    return sp_builder_close(&shards, arena);
+}
+
 static void add_tenant(const sp_evidence *evidence, uint32_t rank, sp_result *result)
 {
-    const sp_placement *const placement = &evidence->model->placement;
     sp_tenant_row row = tenant_row(evidence, rank);
     sp_key_buffer buffer;
     const sp_key key = sp_population_key(evidence->model->traffic->tenants, rank, &buffer);
     row.name = sp_copy(&result->arena, key.text, key.length);
-    sp_builder shards;
-    FILE *const out = sp_builder_open(&shards);
-    for (size_t i = 0; i < placement->width; i++)
-        fprintf(out, "%s%u", i ? " " : "", placement->shards[(size_t)rank * placement->width + i]);
-    row.shards = sp_builder_close(&shards, &result->arena);
+    row.shards = shards_of(&result->arena, evidence->model, rank);
     result->tenants[result->tenant_count++] = row;
 }
 

@@ -85,7 +85,7 @@ static bool bind_cases(sp_study *study, const char *folder, sp_error *error)
 static double model_bytes(const sp_model *model)
 {
     enum { TABLES = 400000 };
-    return TABLES + model->traffic->tenants->count * (32.0 + 4.0 * model->placement.width) +
+    return TABLES + model->traffic->tenants->count * (32.0 + 4.0 * model->main.placement.width) +
            48.0 * model->cluster.machines + 16.0 * model->cluster.shards * model->query_count;
 }
 

@@ -65,10 +65,22 @@ static double settling_time(const sp_evidence *evidence)
                : 0;
 }
 
+static bool is_placed_by_luck(const sp_model *model)
+{
+    const sp_placement_spec *const spec = &model->spec->placement;
+    const sp_dataset *const main = &model->main;
+    for (uint32_t q = 0; q < model->query_count; q++)
+        if (model->queries[q].spec->scan.present) return false;
+    /* A ring is random too, but its shards are uneven. */
+return main->placement.blind && !main->placement.ring_points && main->placement.most_shards == 1 &&
+           main->layout.keys->generated && !main->layout.keys->grows && !spec->pin.count &&
+           spec->dedicate.number == 0;
+}
+
 static void fill_background(const sp_evidence *evidence, sp_result *result)
 {
     const sp_model *const model = evidence->model;
-    const sp_placement *const placement = &model->placement;
+    const sp_placement *const placement = &model->main.placement;
     result->duration = model->duration;
     result->warmup = model->warmup;
     result->horizon = model->failures.horizon;
@@ -76,8 +88,7 @@ static void fill_background(const sp_evidence *evidence, sp_result *result)
     result->replications = model->replications;
     result->machines = model->cluster.machines;
     result->saturated = evidence->totals->counts.saturated;
-    result->placed_by_luck =
-        placement->blind && placement->width == 1 && model->layout.keys->generated;
+    result->placed_by_luck = is_placed_by_luck(model);
     result->has_failover = model->cluster.failover > 0 && model->cluster.most_replicas > 1;
     result->has_zone_failures = model->failures.parts[SP_PART_ZONE].count > 0;
     if (placement->caveat)
@@ -93,6 +104,7 @@ void sp_summarize(const sp_totals *totals, const sp_outages *outages, const sp_s
     fill_availability(&evidence, result);
     fill_background(&evidence, result);
     sp_fill_rows(&evidence, result);
+    result->remedies = sp_weigh_remedies(&evidence, result->shards);
     result->slo_count = totals->model->spec->slo.count;
     result->slos = SP_NEW(&result->arena, sp_slo_result, result->slo_count);
     for (size_t i = 0; i < result->slo_count; i++)

@@ -10,4 +10,7 @@ void sp_summarize(const sp_totals *totals, const sp_outages *outages, const sp_s
 /* In rows.c: the shards, tenants, timeline and heat map. */
 void sp_fill_rows(sp_evidence *evidence, sp_result *result);
 
+/* In remedies.c: */
+sp_remedies sp_weigh_remedies(sp_evidence *evidence, const sp_shard_row *shards);
+
 #endif

@@ -31,6 +31,20 @@ static const sp_step *only_step(const sp_query *query)
     return last;
 }
 
+static bool has_unawaited_legs(const sp_step *step)
+{
+    const sp_placement *const placement = &step->dataset->placement;
+    return step->write && step->target == SP_TO_OWNERS && placement->width > 1 &&
+           placement->consistency == SP_CONSISTENCY_EVENTUAL;
+}
+
+/* Near enough, for 1 - 0.99^N to hold at their mean number. A salted key has many more than most.
+ */
+static bool has_fixed_legs(const sp_step *step)
+{
+    return step->target != SP_TO_OWNERS || !step->dataset->placement.home_count;
+}
+
 /* The calls of one leg that must all be answered, or NaN if it waits for some, or in turn. */
 static double calls_awaited(const sp_model *model, const sp_step *step, const sp_pool *pool)
 {
@@ -68,7 +82,7 @@ static void add_query(mixture *mix, const sp_model *model, const sp_query *query
 {
     const sp_cluster *const cluster = &model->cluster;
     const sp_step *const step = only_step(query);
-    const bool one_leg = step && step->count == 1 && (!step->write || model->placement.width == 1);
+    const bool one_leg = step && fabs(step->legs - 1) < 1e-9 && !has_unawaited_legs(step);
     if (!one_leg || !model->demand.exact) mix->mean = NAN;
     mix->weight += weight;
     for (uint32_t s = 0; s < cluster->shards && step && !isnan(mix->mean); s++) {
@@ -133,8 +147,7 @@ double sp_textbook_quantile(const sp_model *model, uint32_t first, uint32_t end,
 static double query_slow_share(const sp_model *model, const sp_query *query, double slow)
 {
     const sp_step *const step = only_step(query);
-    if (!step || (step->write && step->target == SP_TO_OWNERS && model->placement.width > 1))
-        return NAN;
+    if (!step || has_unawaited_legs(step) || !has_fixed_legs(step)) return NAN;
     double calls = 0;
     for (uint32_t s = 0; s < model->cluster.shards; s++)
         if (step->reach[s] > 0)
@@ -162,5 +175,6 @@ bool sp_work_has_infinite_variance(const sp_model *model)
 bool sp_has_infinite_variance(const sp_model *model)
 {
     return sp_work_has_infinite_variance(model) ||
-           isinf(model->cluster.network.mean_square + model->placement.lookup.time.mean_square);
+           isinf(model->cluster.network.mean_square +
+                 model->main.placement.lookup.time.mean_square);
 }

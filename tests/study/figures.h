@@ -20,13 +20,13 @@ static inline const sp_result *tables_of(const sp_results *results)
     return &results->cases[0].result;
 }
 
-/* The run is precise to this share of the answer, and the answer lies within one and a half times
- * its margin: about four standard errors with five replications, and three with twenty batches. */
+/* The run is precise to this share of the answer, and the answer lies within three times its
+ * margin, which Student's t for five replications exceeds one time in a thousand. */
 #define assert_simulated(results, metric, answer, share)                             \
     do {                                                                             \
         const sp_estimate seen = figure(results, metric);                            \
         assert_near(seen.value, answer, (share) * (answer));                         \
-        assert_near(seen.value, answer, 0.75 * (seen.ci_high - seen.ci_low) + 1e-9); \
+        assert_near(seen.value, answer, 1.50 * (seen.ci_high - seen.ci_low) + 1e-9); \
     } while (0)
 
 #define assert_theory(results, metric, answer) \

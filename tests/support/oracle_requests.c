@@ -40,8 +40,8 @@ static void follow_route(oracle *world, const sp_leg *route, oracle_leg leg)
 {
     key_shards key = {world, leg.step, route->shards};
     const uint64_t stream = leg.stream;
-    const uint32_t chosen = sp_choose(sp_leg_choice(world->model, route), route->count,
-                                      sp_draw(stream, SP_DRAW_MEMBER), load_of_shard, &key);
+    const uint32_t chosen = sp_choose(route->choice, route->count, sp_draw(stream, SP_DRAW_MEMBER),
+                                      load_of_shard, &key);
     for (uint32_t member = 0; member < route->count; member++) {
         if (member != chosen && !route->copied) continue;
         leg.shard = route->shards[member];
@@ -55,7 +55,8 @@ static void follow_route(oracle *world, const sp_leg *route, oracle_leg leg)
 static void ask_shards(oracle *world, oracle_request *request, const sp_step *step, uint64_t stream)
 {
     const uint32_t count =
-        sp_find_legs(&world->finder, world->model, step, request->answer.tenant, stream);
+        sp_find_legs(&world->finder, step,
+                     sp_rank_for(step, request->answer.tenant, NULL, request->stream), stream);
     request->legs_awaited = count;
     for (uint32_t i = 0; i < count; i++) {
         follow_route(world, &world->finder.legs[i],
