@@ -109,6 +109,16 @@ bool sp_was_set(const sp_node *node)
            !strncmp(node->pos.file, set_flag, sizeof set_flag - 1);
 }
 
+const sp_node *sp_first_unused(const sp_node *node, bool only_set)
+{
+    if (node->kind == SP_NODE_SCALAR && !node->use->bound && (!only_set || sp_was_set(node)))
+        return node;
+    const sp_node *unused = NULL;
+    for (size_t i = 0; !unused && i < node->count; i++)
+        unused = sp_first_unused(node->entries[i].node, only_set);
+    return unused;
+}
+
 static void put_at_top(sp_scenario *scenario, const char *key, const sp_node *node)
 {
     sp_node *const tree = sp_node_copy(&scenario->arena, scenario->tree);

@@ -17,5 +17,7 @@ struct sp_scenario {
 
 /* Whether a value came from sp_scenario_set. */
 bool sp_was_set(const sp_node *node);
+/* The first value that no variant uses, of all or of those from --set. NULL if there is none. */
+const sp_node *sp_first_unused(const sp_node *node, bool only_set);
 
 #endif

@@ -30,17 +30,6 @@ static bool add_inputs(sp_study *study, const sp_binding_note *files, sp_error *
     return true;
 }
 
-/* The first value that no variant uses, of all or of those from --set. NULL if there is none. */
-static const sp_node *first_unused(const sp_node *node, bool only_set)
-{
-    if (node->kind == SP_NODE_SCALAR && !node->use->bound && (!only_set || sp_was_set(node)))
-        return node;
-    const sp_node *unused = NULL;
-    for (size_t i = 0; !unused && i < node->count; i++)
-        unused = first_unused(node->entries[i].node, only_set);
-    return unused;
-}
-
 /* A change that is always replaced has no effect, and a variant named for it would mislead. */
 static bool check_changes_took(const sp_node *scenario, sp_error *error)
 {
@@ -48,7 +37,7 @@ static bool check_changes_took(const sp_node *scenario, sp_error *error)
         const sp_entry *const entry = &scenario->entries[i];
         const bool makes_variants =
             sp_equal(entry->key, "compare") || sp_equal(entry->key, "sweep");
-        const sp_node *const unused = first_unused(entry->node, !makes_variants);
+        const sp_node *const unused = sp_first_unused(entry->node, !makes_variants);
         if (!unused) continue;
         return sp_fail(error, unused->pos, "'%.80s' would have no effect: %s", unused->text,
                        makes_variants
