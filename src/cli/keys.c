@@ -34,12 +34,18 @@ static bool keys(const sp_arguments *arguments, sp_error *error)
 
 static const sp_flag flags[] = {
     {"shards", "N", "How many shards to spread the rows over; 16 by default."},
-    {"column", "NAME", "A column to rate, by name or by number from 1; all by default. Repeatable."},
+    {"column", "NAME",
+     "A column to rate, by name or by number from 1; all by default. Repeatable."},
     SP_FORMAT_FLAG,
     {0},
 };
 
 const sp_command sp_keys_command = {
-    "keys", "SAMPLE.csv", "Rates each column of a sample as a shard key, and each hash on it.",
-    1, 1, {flags, sp_csv_flags}, keys,
+    "keys",
+    "SAMPLE.csv",
+    "Rates each column of a sample as a shard key, and each hash on it.",
+    1,
+    1,
+    {flags, sp_csv_flags},
+    keys,
 };

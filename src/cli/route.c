@@ -109,5 +109,6 @@ static const sp_flag flags[] = {
 };
 
 const sp_command sp_route_command = {
-    "route", "KEYS.csv", "Prints the shard of each key in a file.", 1, 1, {flags, sp_csv_flags}, route,
+    "route", "KEYS.csv", "Prints the shard of each key in a file.", 1, 1, {flags, sp_csv_flags},
+    route,
 };

@@ -152,10 +152,10 @@ bool sp_router_locate(sp_router *router, sp_key key, uint32_t *shards, sp_error 
         copy_home(placement, index, shards);
         return true;
     }
-    if (!placement->shards) {
-        if (!router->strategy->locate(router, key, shards, error)) return false;
-    } else if (sp_population_find(router->layout.keys, key.text, &index)) {
+    if (placement->shards && sp_population_find(router->layout.keys, key.text, &index)) {
         copy_row(placement, index, shards);
+    } else if (!placement->shards || (router->state && router->strategy->locate)) {
+        if (!router->strategy->locate(router, key, shards, error)) return false;
     } else {
         return sp_fail(error, router->pos,
                        "key '%.80s' is not in this %s placement's table; add it to tenants",
@@ -163,6 +163,19 @@ bool sp_router_locate(sp_router *router, sp_key key, uint32_t *shards, sp_error 
     }
     renumber(placement, shards);
     return true;
+}
+
+bool sp_router_home(sp_router *router, sp_key key, uint32_t *room, sp_home *home, sp_error *error)
+{
+    const sp_placement *const placement = &router->placement;
+    uint32_t index = 0;
+    if (placement->home_count &&
+        sp_remedies_find(router->remedies, router->layout.keys, key, &index)) {
+        *home = placement->homes[index];
+        return true;
+    }
+    *home = (sp_home){room, 1, placement->width, SP_SPREAD_NONE};
+    return sp_router_locate(router, key, room, error);
 }
 
 static uint32_t count_new_keys(const sp_population *keys, uint32_t shards)

@@ -162,6 +162,33 @@ static bool prepare(sp_arena *arena, const void *settings, sp_router *router, sp
     router->placement.dealt =
         layout->keys->order_is_random && (spec->bounds.self.present || !weights_for(spec, layout));
     router->placement.shards = table;
+    if (spec->bounds.self.present) {
+        sp_list *const bounds = router->state = SP_NEW(arena, sp_list, 1);
+        *bounds = spec->bounds;
+    }
+    return true;
+}
+
+/* Bounds also place a key that is not among the layout's, if it fits their order. */
+static bool locate(sp_router *router, sp_key key, uint32_t *shards, sp_error *error)
+{
+    const sp_list *const bounds = router->state;
+    const sp_population *const keys = router->layout.keys;
+    uint32_t below = 0;
+    if (!sp_population_below(keys, &(sp_value){.text = key.text}, &below, error)) {
+        return sp_fail(error, bounds->self.pos,
+                       "key '%.80s' is not a %s, as the scenario's keys are; correct it", key.text,
+                       keys->order == SP_ORDER_DATE ? "date" : "number");
+    }
+    uint32_t low = 0;
+    for (uint32_t high = (uint32_t)bounds->count; low < high;) {
+        const uint32_t middle = low + (high - low) / 2;
+        if (sp_compare_keys(keys, SP_ITEM(*bounds, sp_value, middle)->text, key.text) <= 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    *shards = low;
     return true;
 }
 
@@ -175,4 +202,5 @@ const sp_strategy sp_range_strategy = {
               .check = check},
     .needs_keys = sp_always_needs_keys,
     .prepare = prepare,
+    .locate = locate,
 };

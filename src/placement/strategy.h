@@ -11,7 +11,8 @@ typedef struct sp_strategy {
     /* The router arrives with its layout, one shard a key and no lookup. This leaves in it either
      * a whole table, in `placement.shards`, or the `state` that `locate` works from. */
     bool (*prepare)(sp_arena *arena, const void *settings, sp_router *router, sp_error *error);
-    /* Optional for a strategy that always leaves a table. */
+    /* Optional for a strategy that always leaves a table. If it leaves a state too, this places the
+     * keys that the table lacks. */
     bool (*locate)(sp_router *router, sp_key key, uint32_t *shards, sp_error *error);
 } sp_strategy;
 

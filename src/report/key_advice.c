@@ -79,12 +79,13 @@ static const char *judge_hashes(sp_arena *arena, const sp_key_ratings *ratings)
     for (const sp_key_rating *at = ratings->columns; at < ratings->columns + ratings->count; at++) {
         size_t listed = 0;
         for (const sp_key_spread *spread = at->spreads; spread->hash; spread++)
-            if (spread->beyond_chance) fprintf(out, "%s%s", listed++ ? ", " : "Avoid ", spread->hash);
+            if (spread->beyond_chance)
+                fprintf(out, "%s%s", listed++ ? ", " : "Avoid ", spread->hash);
         if (listed) fprintf(out, " on '%s'. ", at->name);
         any |= listed > 0;
     }
     fputs(any ? "They bunch those keys beyond chance. The other hashes are within chance"
-          : "Every hash is within chance",
+              : "Every hash is within chance",
           out);
     fputs(": a higher figure there does not make a hash bad, and a lower one may not last.", out);
     return sp_builder_close(&text, arena);
@@ -134,7 +135,8 @@ const char **sp_key_advice(sp_arena *arena, const sp_key_ratings *ratings)
     count += advice[count] != NULL;
     advice[count++] =
         "The queries decide: one that does not name the shard key goes to every shard, and this "
-        "sample counts rows, not requests. Compare the candidates in a scenario with shardplan run.";
+        "sample counts rows, not requests. Compare the candidates in a scenario with shardplan "
+        "run.";
     for (size_t i = 0; i < count; i++) advice[i] = sp_printable(arena, advice[i]);
     return advice;
 }

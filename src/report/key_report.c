@@ -50,7 +50,8 @@ static void add_shown(sp_table *table, double value, sp_unit unit)
 
 static sp_table column_table(sp_arena *arena, const sp_key_ratings *ratings)
 {
-    sp_table table = sp_table_with(arena, "column,distinct,empty,top key's share,grows,useful shards");
+    sp_table table =
+        sp_table_with(arena, "column,distinct,empty,top key's share,grows,useful shards");
     for (size_t i = 0; i < ratings->count; i++) {
         const sp_key_rating *const column = &ratings->columns[i];
         sp_table_text(&table, column->name);

@@ -88,7 +88,8 @@ static double imbalance_under(const sample *column, const char *yaml)
 }
 
 /* Many keys of one weight are dealt a shard at a time, as a multinomial draw. */
-static void deal(const gsl_rng *random, uint32_t keys, double weight, uint32_t shards, double *loads)
+static void deal(const gsl_rng *random, uint32_t keys, double weight, uint32_t shards,
+                 double *loads)
 {
     enum { KEYS_A_BINOMIAL = 8 };
     if (keys < KEYS_A_BINOMIAL * shards) {
@@ -127,7 +128,8 @@ static void draw_chance(const sample *column, sp_key_rating *rating)
 
 static void rate_spreads(const sample *column, sp_key_rating *rating)
 {
-    /* A file puts a hundred pairs of column and hash to the test, so the worst draw is not enough. */
+    /* A file puts a hundred pairs of column and hash to the test, so the worst draw is not enough.
+     */
     static const double margin = 1.2;
     sp_key_spread *spread = rating->spreads;
     for (; spread->hash; spread++) {

@@ -111,7 +111,8 @@ static bool load_scenario_keys(routing *job, sp_error *error)
     uint32_t key = 0;
     sp_data data;
     if (!job->traffic ||
-        !sp_find_key(&(sp_model){.traffic = job->traffic}, &job->spec->placement.key, &key, error) ||
+        !sp_find_key(&(sp_model){.traffic = job->traffic}, &job->spec->placement.key, &key,
+                     error) ||
         !sp_data_build(&job->spec->data, job->traffic, key, &data, error))
         return false;
     job->layout.keys = job->traffic->keys[key].values;
@@ -134,12 +135,6 @@ static bool blame_row(routing *job, sp_pos row, sp_error *error)
     return sp_fail(error, row, "%s", cause);
 }
 
-static bool locate(routing *job, sp_key key, sp_home *home, sp_error *error)
-{
-    *home = (sp_home){job->shards, 1, job->router.placement.width, SP_SPREAD_NONE};
-    return sp_router_locate(&job->router, key, job->shards, error);
-}
-
 static bool next_key(routing *job, sp_key *key, sp_error *error)
 {
     if (!sp_csv_in_next(job->in, error)) return false;
@@ -159,7 +154,8 @@ static bool stream_rows(routing *job, sp_error *error)
     for (sp_key key; next_key(job, &key, error);) {
         sp_home home;
         if (!check_filled(job, key, error)) return false;
-        if (!locate(job, key, &home, error)) return blame_row(job, sp_csv_in_pos(job->in), error);
+        if (!sp_router_home(&job->router, key, job->shards, &home, error))
+            return blame_row(job, sp_csv_in_pos(job->in), error);
         if (!job->request->emit(job->request->context, key, home)) break;
     }
     return !sp_csv_in_failed(job->in);
@@ -192,10 +188,28 @@ static const sp_population *population_of(const routing *job, const held_file *f
                                     NULL, error);
 }
 
+static bool add_rowless_key(held_file *file, const char *text, sp_pos pos, sp_error *error)
+{
+    uint32_t index = 0;
+    return sp_key_tally_index(&file->column.tally, (sp_key){text, strlen(text)}, pos, &index,
+                              error);
+}
+
+/* A pinned key is one of the keys, whether or not the file has it. */
+static bool add_pins(const routing *job, held_file *file, sp_error *error)
+{
+    const sp_list *const pins = &job->spec->placement.pin;
+    for (size_t i = 0; i < pins->count; i++)
+        if (!add_rowless_key(file, SP_ITEM(*pins, sp_value, i)->name, pins->self.pos, error))
+            return false;
+    return true;
+}
+
 /* Keys that happen all to be numbers are still text among bounds that are text. Such a bound joins
  * them as a key without rows, which settles their order. */
 static bool take_file_keys(routing *job, held_file *file, sp_error *error)
 {
+    if (!add_pins(job, file, error)) return false;
     job->layout.keys = population_of(job, file, error);
     const sp_node *const bounds = sp_node_get(job->spec->placement.self.node, "bounds");
     const size_t count = !bounds ? 0 : bounds->text ? 1 : bounds->count;
@@ -204,9 +218,7 @@ static bool take_file_keys(routing *job, held_file *file, sp_error *error)
         uint32_t index = 0;
         if (sp_population_below(job->layout.keys, &(sp_value){.text = text}, &index, error))
             continue;
-        if (!sp_key_tally_index(&file->column.tally, (sp_key){text, strlen(text)}, bounds->pos,
-                                &index, error))
-            return false;
+        if (!add_rowless_key(file, text, bounds->pos, error)) return false;
         job->layout.keys = population_of(job, file, error);
     }
     if (!job->layout.keys) return false;
@@ -224,8 +236,9 @@ static bool emit_held_rows(routing *job, const held_file *file, sp_error *error)
         const char *const text = column->tally.keys[*row].text;
         const sp_key key = {text, strlen(text)};
         sp_home home;
-        if (!locate(job, key, &home, error))
-            return blame_row(job, (sp_pos){sp_csv_in_pos(job->in).file, file->lines[*row], 0}, error);
+        if (!sp_router_home(&job->router, key, job->shards, &home, error))
+            return blame_row(job, (sp_pos){sp_csv_in_pos(job->in).file, file->lines[*row], 0},
+                             error);
         if (!job->request->emit(job->request->context, key, home)) break;
     }
     return true;
@@ -234,10 +247,10 @@ static bool emit_held_rows(routing *job, const held_file *file, sp_error *error)
 static bool route_among_themselves(routing *job, sp_error *error)
 {
     held_file file = {.column.tally.arena = &job->arena};
-    const bool done = hold_rows(job, &file, error) &&
-                      (!file.lines || (take_file_keys(job, &file, error) &&
-                                       prepare_router(job, error) &&
-                                       emit_held_rows(job, &file, error)));
+    const bool done =
+        hold_rows(job, &file, error) &&
+        (!file.lines || (take_file_keys(job, &file, error) && prepare_router(job, error) &&
+                         emit_held_rows(job, &file, error)));
     sp_key_column_free(&file.column);
     free(file.lines);
     return done;

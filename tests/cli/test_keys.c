@@ -92,8 +92,10 @@ TEST(unclear_files_are_refused)
 {
     const char *const days = scratch_file("days.csv", "day,n\n01/02/2024,1\n02/01/2024,2\n");
     assert_contains(RUN("keys", days).err, "--dates dmy");
-    assert_contains(RUN("keys", days, "--dates", "mdy", "--column", "day", "--format", "csv").out, ",yes,2,");
-    assert_contains(RUN("keys", days, "--dates", "dmy", "--column", "day", "--format", "csv").out, ",falls,2,");
+    assert_contains(RUN("keys", days, "--dates", "mdy", "--column", "day", "--format", "csv").out,
+                    ",yes,2,");
+    assert_contains(RUN("keys", days, "--dates", "dmy", "--column", "day", "--format", "csv").out,
+                    ",falls,2,");
     assert_int_equal(RUN("keys", scratch_file("bare.csv", "a,b\n")).status, 2);
 }
 

@@ -29,7 +29,8 @@ static const char *pairs_in(const char *path, const char *first, const char *sec
     const sp_csv_column columns[] = {{.name = first}, {.name = second}, {.name = "shards"}};
     sp_error error;
     sp_csv_in *const in = sp_csv_in_open(
-        &(sp_csv_request){.path = path, .columns = columns, .column_count = shards ? 3 : 2}, &error);
+        &(sp_csv_request){.path = path, .columns = columns, .column_count = shards ? 3 : 2},
+        &error);
     if (!in) fail_msg("%s", error.message);
     sp_builder text;
     FILE *const out = sp_builder_open(&text);
@@ -51,7 +52,8 @@ static void assert_agrees_with_run(const char *placement)
     const program_run run = RUN("route", "out/tenants.csv", "--column", "tenant", "--scenario",
                                 "s.yaml", "--all-shards");
     assert_string_equal(run.err, "");
-    const char *const simulated = pairs_in(scratch_path("out/tenants.csv"), "tenant", "shards", NULL);
+    const char *const simulated =
+        pairs_in(scratch_path("out/tenants.csv"), "tenant", "shards", NULL);
     assert_contains(simulated, " -> ");
     assert_string_equal(pairs_in(scratch_file("routed.csv", run.out), "key", "shards", NULL),
                         simulated);
@@ -70,11 +72,20 @@ TEST(every_strategy_agrees_with_run)
     }
 }
 
+TEST(every_remedy_agrees_with_run)
+{
+    assert_agrees_with_run("dedicate: 2");
+    assert_agrees_with_run("salt: {top: 3, ways: 4}");
+    assert_agrees_with_run("strategy: shuffle, copy: {top: 2, ways: 2}");
+    assert_agrees_with_run("strategy: range, split: size, pin: {5: 0}");
+}
+
 TEST(keys_keep_their_bytes_and_their_order)
 {
     assert_prints(ROUTE("id;key\r\na;007\r\nb;5\r\nc;007\r\n", IDENTITY),
                   "key,shard\n007,3\n5,1\n007,3\n");
-    assert_prints(ROUTE("key\n\" a\"\nb\n", "--set", "cluster.shards=1"), "key,shard\n\" a\",0\nb,0\n");
+    assert_prints(ROUTE("key\n\" a\"\nb\n", "--set", "cluster.shards=1"),
+                  "key,shard\n\" a\",0\nb,0\n");
     assert_prints(ROUTE("key\n", FOUR), "key,shard\n");
 }
 
@@ -90,8 +101,9 @@ TEST(other_formats_keep_every_digit)
 {
     assert_prints(ROUTE("key\n007\n", IDENTITY, "--format", "json"),
                   "[\n  {\"key\": \"007\", \"shard\": 3}\n]\n");
-    assert_prints(ROUTE("key\n12345\n", IDENTITY, "--set", "cluster.shards=16384", "--format", "table"),
-                  "key    shard\n12345  12345\n");
+    assert_prints(
+        ROUTE("key\n12345\n", IDENTITY, "--set", "cluster.shards=16384", "--format", "table"),
+        "key    shard\n12345  12345\n");
 }
 
 TEST(a_key_that_does_not_fit_is_named_with_its_line)
@@ -119,8 +131,10 @@ TEST(one_variant_is_chosen)
                            "compare: {few: {cluster.shards: 2}, many: {cluster.shards: 9}}\n");
     assert_refused(ROUTE("key\n7\n", "--scenario", "s.yaml"), "few, many");
     assert_refused(ROUTE("key\n7\n", "--scenario", "s.yaml", "--variant", "mnay"), "'many'");
-    assert_prints(ROUTE("key\n7\n", "--scenario", "s.yaml", "--variant", "many"), "key,shard\n7,7\n");
-    assert_refused(ROUTE("key\n7\n", "--scenario", "s.yaml", "--variant", "many", FOUR), "no effect");
+    assert_prints(ROUTE("key\n7\n", "--scenario", "s.yaml", "--variant", "many"),
+                  "key,shard\n7,7\n");
+    assert_refused(ROUTE("key\n7\n", "--scenario", "s.yaml", "--variant", "many", FOUR),
+                   "no effect");
 }
 
 TEST(without_tenants_the_rows_weigh_the_keys)
@@ -134,10 +148,14 @@ TEST(bounds_take_any_key)
 {
     const char *const letters = "placement={strategy: range, bounds: [F, K, P]}";
     const char *const numbers = "placement={strategy: range, bounds: [5, 100, 1000]}";
-    assert_prints(ROUTE("key\nZed\nfox\nAl\n", FOUR, "--set", letters), "key,shard\nZed,3\nfox,1\nAl,0\n");
+    assert_prints(ROUTE("key\nZed\nfox\nAl\n", FOUR, "--set", letters),
+                  "key,shard\nZed,3\nfox,1\nAl,0\n");
     assert_prints(ROUTE("key\n42\n", FOUR, "--set", letters), "key,shard\n42,0\n");
-    assert_prints(ROUTE("key\n4\n20\n100\n5000\n", FOUR, "--set", numbers, "--set", "tenants.count=10"),
-                  "key,shard\n4,0\n20,1\n100,2\n5000,3\n");
+    assert_prints(ROUTE("key\nZed\n", FOUR, "--set", letters, "--set", "placement.pin={absent: 1}"),
+                  "key,shard\nZed,3\n");
+    assert_prints(
+        ROUTE("key\n4\n20\n100\n5000\n", FOUR, "--set", numbers, "--set", "tenants.count=10"),
+        "key,shard\n4,0\n20,1\n100,2\n5000,3\n");
     assert_refused(ROUTE("key\nacme\n", FOUR, "--set", numbers, "--set", "tenants.count=10"),
                    "keys.csv:2: ");
 }
@@ -168,12 +186,31 @@ TEST(real_systems_vectors_match)
                                          "md5",   "sha256",  "sha512",   "blake2b"};
     for (size_t i = 0; i < SP_COUNT(hashes); i++)
         assert_matches_vectors(hashes[i], FORMAT("hash: %s", hashes[i]));
+    static const char *const systems[][2] = {
+        {"jump", "jump, hash: identity"},
+        {"kafka", "kafka"},
+        {"kafka-librdkafka", "kafka, client: librdkafka"},
+        {"redis", "redis"},
+        {"postgres-text", "postgres, key_type: text"},
+        {"postgres-bigint", "postgres, key_type: integer"},
+        {"mongodb-string", "mongodb, key_type: text"},
+        {"mongodb-long", "mongodb, key_type: integer"},
+        {"cassandra", "cassandra"},
+        {"ketama", "ketama"},
+        {"vitess-hash", "vitess, vindex: hash"},
+        {"vitess-xxhash", "vitess, vindex: xxhash"},
+        {"elasticsearch", "elasticsearch, version: 8"},
+        {"elasticsearch-mod", "elasticsearch, version: 9.4"},
+    };
+    for (size_t i = 0; i < SP_COUNT(systems); i++)
+        assert_matches_vectors(systems[i][0], FORMAT("strategy: %s", systems[i][1]));
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_strategy_agrees_with_run),
+        cmocka_unit_test(every_remedy_agrees_with_run),
         cmocka_unit_test(keys_keep_their_bytes_and_their_order),
         cmocka_unit_test(the_column_is_the_chosen_or_the_named_or_the_only_one),
         cmocka_unit_test(other_formats_keep_every_digit),
