@@ -64,11 +64,19 @@ static const char *recommend(sp_arena *arena, const sp_key_ratings *ratings)
         return "Recommendation: no column fills this many shards. Use fewer, shard on two columns "
                "joined, or salt the largest keys.";
     }
-    return sp_format(arena,
-                     "Recommendation: of the columns that can fill this many shards (%s), hash the "
-                     "one that most queries name. For evenness alone, take '%s': expect an "
-                     "imbalance of about %.2f from a good hash.",
-                     names_of(arena, ratings, fills), best->name, likely_imbalance(ratings, best));
+    sp_builder text;
+    FILE *const out = sp_builder_open(&text);
+    fputs("Recommendation: hash whichever of these most queries name, if you can afford the "
+          "imbalance that a good hash is likely to leave:",
+          out);
+    for (size_t i = 0, listed = 0; i < ratings->count; i++) {
+        const sp_key_rating *const column = &ratings->columns[i];
+        if (fills(ratings, column))
+            fprintf(out, "%s '%s' (%.2f)", listed++ ? "," : "", column->name,
+                    likely_imbalance(ratings, column));
+    }
+    fprintf(out, ". For evenness alone, take '%s'.", best->name);
+    return sp_builder_close(&text, arena);
 }
 
 static const char *judge_hashes(sp_arena *arena, const sp_key_ratings *ratings)

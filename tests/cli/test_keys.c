@@ -71,7 +71,8 @@ TEST(the_advice_names_what_it_found)
 {
     const program_run run = RUN("keys", orders(), "--shards", "4", "--format", "markdown");
     assert_int_equal(run.status, 0);
-    assert_contains(run.out, "can fill this many shards ('id', 'stride', 'late', 'newest first')");
+    assert_contains(run.out, "likely to leave: 'id' (1.0");
+    assert_contains(run.out, "For evenness alone, take 'id'.");
     assert_contains(run.out, "one too large: 'country', 'coupon', 'unused'");
     assert_contains(run.out, "order of the rows: 'id', 'late', 'newest first'");
     assert_contains(run.out, "Empty cells: 'coupon', 'unused'");
