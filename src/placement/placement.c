@@ -8,7 +8,8 @@
 #include <string.h>
 #include <xxhash.h>
 
-/* Enough new keys that a shard's share of them is within 1% of what an endless run would give. */
+/* Enough new keys that a shard's share of them is within about 1% of what an endless run would
+ * give. */
 enum { NEW_KEYS_PER_SHARD = 16384, MOST_NEW_KEYS = 1 << 22 };
 
 const char *const sp_read_from_words[] = {"primary", "random", "least-loaded", "two-choices", NULL};
@@ -67,6 +68,18 @@ static bool check_second_table(const sp_placement_spec *spec, sp_error *error)
     return true;
 }
 
+/* A file gives real shard numbers, which the strategy's own numbering must not shift. */
+static bool check_file_numbering(const sp_placement_spec *spec, const sp_remedies *remedies,
+                                 sp_error *error)
+{
+    const sp_value *const file = setting_of(spec, "file");
+    const uint32_t last = remedies->general_count - 1;
+    if (!file || remedies->general[last] == last) return true;
+    return sp_fail(
+        error, file->pos,
+        "placement.file needs the reserved pools to be the last shards; move them there");
+}
+
 /* A blind placement that no scattering hash decides owes its luck to the ids alone. */
 static bool is_dealt(const sp_placement_spec *spec, const sp_router *router)
 {
@@ -102,6 +115,7 @@ bool sp_router_prepare(sp_arena *arena, const sp_placement_spec *spec, const sp_
     if (layout->second_table && !check_second_table(spec, error)) return false;
     sp_remedies *const remedies = SP_NEW(arena, sp_remedies, 1);
     if (!sp_remedies_plan(arena, spec, layout, remedies, error)) return false;
+    if (!check_file_numbering(spec, remedies, error)) return false;
     *router = (sp_router){
         .strategy = strategy,
         .layout = {.keys = layout->keys,
