@@ -56,16 +56,14 @@ bool sp_router_needs_keys(const sp_placement_spec *spec)
 
 static bool check_second_table(const sp_placement_spec *spec, sp_error *error)
 {
-    static const char *const naming_keys[] = {"bounds", "file"};
-    for (size_t i = 0; i < SP_COUNT(naming_keys); i++) {
-        const sp_value *const setting = setting_of(spec, naming_keys[i]);
-        if (!setting) continue;
-        return sp_fail(error, setting->pos,
-                       "placement.%s names values of the shard key, so it cannot place the table "
-                       "of a query with a key of its own; remove one of the two",
-                       naming_keys[i]);
-    }
-    return true;
+    /* Other strategies' files list hash values, which serve any table. */
+    const bool is_directory = sp_equal(strategy_of(spec)->block.name, "directory");
+    const sp_value *const setting = setting_of(spec, is_directory ? "file" : "bounds");
+    if (!setting) return true;
+    return sp_fail(error, setting->pos,
+                   "placement.%s names values of the shard key, so it cannot place the table of a "
+                   "query with a key of its own; remove one of the two",
+                   setting->name);
 }
 
 /* A file gives real shard numbers, which the strategy's own numbering must not shift. */
@@ -135,6 +133,8 @@ bool sp_router_prepare(sp_arena *arena, const sp_placement_spec *spec, const sp_
     if (!strategy->prepare(arena, spec->self.settings, router, error))
         return explain_general_shards(remedies->general_count, layout->shards, error);
     if (is_dealt(spec, router)) router->placement.dealt = true;
+    const sp_value *const vnodes = setting_of(spec, "vnodes");
+    if (vnodes) router->placement.ring_points = (uint32_t)vnodes->number;
     return sp_remedies_house(arena, layout, remedies, &router->placement, error);
 }
 

@@ -27,6 +27,14 @@ static inline const void *bound(const sp_block *block, const char *yaml)
     return spec;
 }
 
+/* The settings that a strategy has no default for. */
+static inline const char *required_by(const char *name)
+{
+    if (sp_equal(name, "postgres") || sp_equal(name, "mongodb")) return "key_type: text";
+    if (sp_equal(name, "elasticsearch")) return "version: 8";
+    return sp_equal(name, "vitess") ? "vindex: xxhash" : "";
+}
+
 /* The keys last until the next call. */
 static inline sp_layout layout_of(const char *tenants, uint32_t shards)
 {

@@ -2,14 +2,6 @@
 #include "fixture.h"
 #include "placement/strategy.h"
 
-/* The settings that a strategy has no default for. */
-static const char *required_by(const char *name)
-{
-    if (sp_equal(name, "postgres") || sp_equal(name, "mongodb")) return "key_type: text";
-    if (sp_equal(name, "elasticsearch")) return "version: 8";
-    return sp_equal(name, "vitess") ? "vindex: xxhash" : "";
-}
-
 static void for_each_case(void (*verify)(const char *yaml, const sp_layout *layout))
 {
     static const uint32_t shard_counts[] = {2, 3, 16, 64};
