@@ -73,6 +73,7 @@ size_t sp_printable_length(const char *text)
 static size_t printable_prefix(const char *text)
 {
     size_t at = 0;
+    while (text[at] >= ' ' && text[at] <= '~') at++; /* most text is plain ASCII throughout */
     for (size_t length; (length = sp_printable_length(text + at));) at += length;
     return at;
 }

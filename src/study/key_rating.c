@@ -164,12 +164,11 @@ static void rate_sample(sp_arena *arena, const sample *column, sp_key_rating *ra
 {
     sp_key_buffer buffer;
     const sp_key top = sp_population_key(column->keys, 0, &buffer);
-    const size_t top_rows = (size_t)column->weights[0];
+    const double top_rows = fmax(column->weights[0], (double)rating->empty);
     rating->distinct = column->keys->count;
     rating->top_key = sp_copy(arena, top.text, top.length);
     rating->top_share = column->weights[0] / (double)column->rows;
-    rating->useful_shards =
-        (column->rows + rating->empty) / (top_rows > rating->empty ? top_rows : rating->empty);
+    rating->useful_shards = (size_t)((double)(column->rows + rating->empty) / top_rows);
     rating->growth = growth_of(column);
     draw_chance(column, rating);
     rate_spreads(column, rating);

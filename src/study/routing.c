@@ -120,6 +120,16 @@ static bool load_scenario_keys(routing *job, sp_error *error)
     return true;
 }
 
+/* Only loading the keys shows whether a name that `keys` lacks is a column of the trace. */
+static bool check_key_name(routing *job, sp_error *error)
+{
+    const sp_scenario_spec *const spec = job->spec;
+    for (size_t i = 0; i < spec->keys.count; i++)
+        if (sp_equal(SP_ITEM(spec->keys, sp_tenants_spec, i)->self.name, spec->placement.key.text))
+            return true;
+    return sp_equal(spec->placement.key.text, "tenant") || load_scenario_keys(job, error);
+}
+
 static bool prepare_router(routing *job, sp_error *error)
 {
     if (!sp_router_prepare(&job->arena, &job->spec->placement, &job->layout, &job->router, error))
@@ -229,6 +239,23 @@ static bool take_file_keys(routing *job, held_file *file, sp_error *error)
     return true;
 }
 
+static bool blame_key(routing *job, const held_file *file, size_t index, sp_error *error)
+{
+    return blame_row(job, (sp_pos){sp_csv_in_pos(job->in).file, file->lines[index], 0}, error);
+}
+
+/* A strategy that builds a table meets the keys apart from their rows, but names one it refuses. */
+static bool prepare_for_held_keys(routing *job, const held_file *file, sp_error *error)
+{
+    if (prepare_router(job, error)) return true;
+    for (size_t i = 0; i < file->line_count; i++) {
+        char named[96];
+        snprintf(named, sizeof named, "key '%.80s'", file->column.tally.keys[i].text);
+        if (strstr(error->message, named)) return blame_key(job, file, i, error);
+    }
+    return false;
+}
+
 static bool emit_held_rows(routing *job, const held_file *file, sp_error *error)
 {
     const sp_key_column *const column = &file->column;
@@ -237,8 +264,7 @@ static bool emit_held_rows(routing *job, const held_file *file, sp_error *error)
         const sp_key key = {text, strlen(text)};
         sp_home home;
         if (!sp_router_home(&job->router, key, job->shards, &home, error))
-            return blame_row(job, (sp_pos){sp_csv_in_pos(job->in).file, file->lines[*row], 0},
-                             error);
+            return blame_key(job, file, *row, error);
         if (!job->request->emit(job->request->context, key, home)) break;
     }
     return true;
@@ -248,9 +274,9 @@ static bool route_among_themselves(routing *job, sp_error *error)
 {
     held_file file = {.column.tally.arena = &job->arena};
     const bool done =
-        hold_rows(job, &file, error) &&
-        (!file.lines || (take_file_keys(job, &file, error) && prepare_router(job, error) &&
-                         emit_held_rows(job, &file, error)));
+        hold_rows(job, &file, error) && (!file.lines || (take_file_keys(job, &file, error) &&
+                                                         prepare_for_held_keys(job, &file, error) &&
+                                                         emit_held_rows(job, &file, error)));
     sp_key_column_free(&file.column);
     free(file.lines);
     return done;
@@ -261,7 +287,8 @@ static bool route(routing *job, sp_error *error)
     if (!bind_scenario(job, error) || !lay_out_cluster(job, error)) return false;
     job->in = sp_csv_in_open(&job->request->file, error);
     if (!job->in) return false;
-    if (!sp_router_needs_keys(&job->spec->placement)) return stream_rows(job, error);
+    if (!sp_router_needs_keys(&job->spec->placement))
+        return check_key_name(job, error) && stream_rows(job, error);
     if (!describes_shard_key(job->spec)) return route_among_themselves(job, error);
     return load_scenario_keys(job, error) && stream_rows(job, error);
 }

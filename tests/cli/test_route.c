@@ -111,6 +111,9 @@ TEST(a_key_that_does_not_fit_is_named_with_its_line)
     const program_run run = ROUTE("key\n1\n\nacme\n", IDENTITY);
     assert_refused(run, "keys.csv:4: ");
     assert_contains(run.err, "'acme'");
+    assert_refused(ROUTE("key\n1\nacme\n", FOUR, "--set",
+                         "placement={strategy: directory, balance: hash, hash: identity}"),
+                   "keys.csv:3: ");
     assert_refused(ROUTE("key,n\n1,1\n,2\n", FOUR), "keys.csv:3: the key is empty");
     assert_refused(ROUTE("key\n1\n99\n", FOUR, "--set", "tenants.count=10", "--set",
                          "placement.strategy=directory"),
@@ -121,6 +124,7 @@ TEST(settings_are_checked)
 {
     assert_refused(RUN("route", scratch_file("keys.csv", "key\n1\n")), "cluster.shards is missing");
     assert_refused(ROUTE("key\n1\n", FOUR, "--set", "placement.hsah=md5"), "did you mean 'hash'");
+    assert_refused(ROUTE("key\n1\n", FOUR, "--set", "placement.key=user"), "no key 'user'");
     scratch_file("s.yaml", "cluster: {shards: 4}\ntenants: {cuont: 3}\n");
     assert_refused(ROUTE("key\n1\n", "--scenario", "s.yaml"), "did you mean 'count'");
 }
