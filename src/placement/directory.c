@@ -1,4 +1,5 @@
 /* A table from key to shard, kept by a service that a request may have to ask first. */
+#include "placement/directory_file.h"
 #include "placement/key_hash.h"
 #include "placement/packing.h"
 #include "placement/strategy.h"
@@ -15,7 +16,8 @@ typedef struct lookup_spec {
 } lookup_spec;
 
 typedef struct directory_spec {
-    sp_value self, balance, drift, hash;
+    sp_value self, file, balance, drift, hash;
+    sp_csv_spec csv;
     lookup_spec lookup;
 } directory_spec;
 
@@ -54,9 +56,19 @@ static bool is_weighed(const directory_spec *spec)
     return spec->balance.word == BY_LOAD || spec->balance.word == BY_SIZE;
 }
 
+static bool needs_keys(const void *spec)
+{
+    return !((const directory_spec *)spec)->file.present;
+}
+
+static const char *default_balance(const void *spec)
+{
+    return needs_keys(spec) ? "load" : NULL;
+}
+
 static const char *default_drift(const void *spec)
 {
-    return is_weighed(spec) ? "0%" : NULL;
+    return needs_keys(spec) && is_weighed(spec) ? "0%" : NULL;
 }
 
 static const char *default_hash(const void *spec)
@@ -65,9 +77,13 @@ static const char *default_hash(const void *spec)
 }
 
 static const sp_field fields[] = {
+    {SP_FIELD(directory_spec, file), .flags = SP_PATH,
+     .help = "A CSV file that is the table, with the columns `key` and `shard`. It must list every "
+             "key."},
     {SP_FIELD(directory_spec, balance), SP_WORDS("load", "size", "count", "hash"),
-     .fallback = "load",
-     .help = "How the table is filled. `load` and `size` put each key, largest first, on the "
+     .fallback_for = default_balance,
+     .help = "How the table is filled without a `file`; by default `load`. `load` and `size` put "
+             "each key, largest first, on the "
              "lightest shard; `count` deals the keys out in key order; `hash` gives each key its "
              "hash modulo the number of shards."},
     {SP_FIELD(directory_spec, drift), .unit = SP_UNIT_SHARE, .max = 10,
@@ -78,12 +94,30 @@ static const sp_field fields[] = {
      .help = "The function of the key's text, for `balance: hash` only."},
     {SP_FIELD(directory_spec, lookup), .block = &lookup_block,
      .help = "The hop to the directory before a request is sent on. Without it the hop is free."},
+    SP_CSV_FIELDS(directory_spec, csv),
     {0},
 };
+
+/* A table is read or made, and the settings of the other way would have no effect. */
+static bool check_source(const directory_spec *spec, sp_error *error)
+{
+    const sp_csv_spec *const csv = &spec->csv;
+    const sp_value *const making[] = {&spec->balance, &spec->drift, NULL};
+    const sp_value *const reading[] = {&csv->encoding, &csv->separator, &csv->decimal,
+                                       &csv->dates,    &csv->header,    NULL};
+    for (const sp_value *const *idle = spec->file.present ? making : reading; *idle; idle++) {
+        if (!(*idle)->written) continue;
+        return sp_fail(error, (*idle)->pos,
+                       "placement.%s has no effect %s placement.file; remove it", (*idle)->name,
+                       spec->file.present ? "with" : "without");
+    }
+    return true;
+}
 
 static bool check(const void *settings, sp_error *error)
 {
     const directory_spec *const spec = settings;
+    if (!check_source(spec, error)) return false;
     if (is_weighed(spec) || spec->drift.number == 0) return true;
     return sp_fail(error, spec->drift.pos,
                    "placement.drift has no effect with balance: %s, which weighs no key; remove "
@@ -153,7 +187,7 @@ static const char *best_case(const directory_spec *spec, const sp_router *router
 {
     const bool on_loads = spec->balance.word == BY_LOAD ||
                           (spec->balance.word == BY_SIZE && sp_size_is_load(&router->layout));
-    const bool exact = on_loads && spec->drift.number == 0;
+    const bool exact = router->placement.shards && on_loads && spec->drift.number == 0;
     const bool costless = router->placement.lookup.miss == 0;
     if (exact && costless)
         return "This directory is a best case: it is packed on exact loads and its lookup is free; "
@@ -164,20 +198,36 @@ static const char *best_case(const directory_spec *spec, const sp_router *router
     return NULL;
 }
 
+static bool make_table(sp_arena *arena, const directory_spec *spec, sp_router *router,
+                       sp_error *error)
+{
+    const sp_layout *const layout = &router->layout;
+    uint32_t *const table = SP_NEW(arena, uint32_t, layout->keys->count);
+    router->placement.shards = table;
+    router->placement.blind = is_blind(spec, layout);
+    if (spec->balance.word == BY_HASH) return fill_by_hash(spec, layout, table, error);
+    fill_by_packing(spec, layout, table);
+    return true;
+}
+
 static bool prepare(sp_arena *arena, const void *settings, sp_router *router, sp_error *error)
 {
     const directory_spec *const spec = settings;
-    const sp_layout *const layout = &router->layout;
-    uint32_t *const table = SP_NEW(arena, uint32_t, layout->keys->count);
-    if (spec->balance.word != BY_HASH)
-        fill_by_packing(spec, layout, table);
-    else if (!fill_by_hash(spec, layout, table, error))
+    if (spec->file.present) {
+        router->state =
+            sp_directory_file_read(arena, &spec->file, &spec->csv, router->layout.shards, error);
+        if (!router->state) return false;
+    } else if (!make_table(arena, spec, router, error)) {
         return false;
-    router->placement.shards = table;
+    }
     router->placement.lookup = build_lookup(arena, &spec->lookup);
-    router->placement.blind = is_blind(spec, layout);
     router->placement.caveat = best_case(spec, router);
     return true;
+}
+
+static bool locate(sp_router *router, sp_key key, uint32_t *shards, sp_error *error)
+{
+    return sp_directory_file_find(router->state, key, shards, error);
 }
 
 const sp_strategy sp_directory_strategy = {
@@ -186,6 +236,7 @@ const sp_strategy sp_directory_strategy = {
               .size = sizeof(directory_spec),
               .fields = fields,
               .check = check},
-    .needs_keys = sp_always_needs_keys,
+    .needs_keys = needs_keys,
     .prepare = prepare,
+    .locate = locate,
 };

@@ -1,9 +1,11 @@
 #include "placement/packing.h"
 
 #include "base/memory.h"
+#include "stats/random.h"
 
 #include <stdbool.h>
 #include <stdlib.h>
+#include <string.h>
 
 static int compare_parcels(const void *left, const void *right)
 {
@@ -13,50 +15,99 @@ static int compare_parcels(const void *left, const void *right)
     return (a->turn > b->turn) - (a->turn < b->turn);
 }
 
-static void sort_parcels(sp_parcel *parcels, uint32_t count)
+/* Numbers that are not negative are in the same order as their bits. */
+static uint64_t bits_of(double weight)
+{
+    uint64_t bits = 0;
+    memcpy(&bits, &weight, sizeof bits);
+    return bits & INT64_MAX;
+}
+
+static bool in_order(const sp_parcel *parcels, uint32_t count)
 {
     uint32_t sorted = 1;
     while (sorted < count && compare_parcels(&parcels[sorted - 1], &parcels[sorted]) < 0) sorted++;
-    if (sorted < count) qsort(parcels, count, sizeof *parcels, compare_parcels);
+    return sorted >= count;
 }
 
-typedef struct bin {
-    double weight;
-    uint32_t shard;
-} bin;
+enum { DIGIT_BITS = 8, DIGITS = 1 << DIGIT_BITS, FEW_PARCELS = 32 };
 
-static bool lighter(bin a, bin b)
+static void sort_few(sp_parcel *parcels, uint32_t count)
 {
-    return a.weight != b.weight ? a.weight < b.weight : a.shard < b.shard;
-}
-
-/* The bins are a binary heap with the lightest on top. */
-static uint32_t add_to_lightest(bin *heap, uint32_t count, double weight)
-{
-    const bin filled = {heap[0].weight + weight, heap[0].shard};
-    uint32_t at = 0;
-    for (uint32_t child = 1; child < count; child = 2 * at + 1) {
-        child += child + 1 < count && lighter(heap[child + 1], heap[child]);
-        if (!lighter(heap[child], filled)) break;
-        heap[at] = heap[child];
-        at = child;
+    for (uint32_t i = 1; i < count; i++) {
+        const sp_parcel next = parcels[i];
+        uint32_t at = i;
+        for (; at > 0 && compare_parcels(&next, &parcels[at - 1]) < 0; at--)
+            parcels[at] = parcels[at - 1];
+        parcels[at] = next;
     }
-    heap[at] = filled;
-    return filled.shard;
+}
+
+/* A radix sort, on the leading bits of each weight's distance below the greatest. Each level of
+ * recursion uses up a digit, so there are at most nine. */
+/* NOLINTNEXTLINE(misc-no-recursion) */
+static void sort_parcels(sp_parcel *parcels, sp_parcel *spare, uint32_t count)
+{
+    if (count <= FEW_PARCELS) {
+        sort_few(parcels, count);
+        return;
+    }
+    if (in_order(parcels, count)) return;
+    uint64_t least = UINT64_MAX;
+    uint64_t most = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const uint64_t bits = bits_of(parcels[i].weight);
+        least = bits < least ? bits : least;
+        most = bits > most ? bits : most;
+    }
+    if (least == most) {
+        qsort(parcels, count, sizeof *parcels, compare_parcels);
+        return;
+    }
+    const int shift = 64 - DIGIT_BITS - __builtin_clzll((most - least) | (DIGITS - 1));
+    uint32_t next[DIGITS + 1] = {0};
+    for (uint32_t i = 0; i < count; i++) next[((most - bits_of(parcels[i].weight)) >> shift) + 1]++;
+    for (uint32_t digit = 1; digit < DIGITS; digit++) next[digit] += next[digit - 1];
+    for (uint32_t i = 0; i < count; i++)
+        spare[next[(most - bits_of(parcels[i].weight)) >> shift]++] = parcels[i];
+    memcpy(parcels, spare, count * sizeof *parcels);
+    for (uint32_t digit = 0, start = 0; digit < DIGITS; start = next[digit++])
+        sort_parcels(parcels + start, spare, next[digit] - start);
+}
+
+/* A knockout among the shards, which the lightest wins, or the lowest of equals. An entrant is its
+ * weight's bits and then its number, so that a match takes no branch. Node i holds the winner of
+ * nodes 2i and 2i + 1, and shard s enters at node `shards` + s. */
+static void enter(sp_u128 *nodes, uint32_t shards, uint32_t shard, double weight)
+{
+    sp_u128 winner = (sp_u128)bits_of(weight) << 64 | shard;
+    for (size_t at = (size_t)shards + shard; at > 1; at /= 2) {
+        nodes[at] = winner;
+        winner = nodes[at ^ 1] < winner ? nodes[at ^ 1] : winner;
+    }
+    nodes[1] = winner;
 }
 
 void sp_pack_largest_first(sp_parcel *parcels, uint32_t count, uint32_t shards, uint32_t *shard_of)
 {
-    sort_parcels(parcels, count);
-    bin *const heap = SP_ALLOCATE(bin, shards);
-    for (uint32_t shard = 0; shard < shards; shard++) heap[shard].shard = shard;
+    sp_parcel *const spare = SP_ALLOCATE(sp_parcel, count);
+    sort_parcels(parcels, spare, count);
+    free(spare);
+    sp_u128 *const nodes = SP_ALLOCATE(sp_u128, 2 * (size_t)shards);
+    double *const held = SP_ALLOCATE(double, shards);
+    for (uint32_t shard = 0; shard < shards; shard++) enter(nodes, shards, shard, 0);
     uint32_t i = 0;
-    for (; i < count && parcels[i].weight > 0; i++)
-        shard_of[parcels[i].item] = add_to_lightest(heap, shards, parcels[i].weight);
+    for (; i < count && parcels[i].weight > 0; i++) {
+        const uint32_t lightest = (uint32_t)nodes[1];
+        shard_of[parcels[i].item] = lightest;
+        held[lightest] += parcels[i].weight;
+        enter(nodes, shards, lightest, held[lightest]);
+    }
     /* Weightless parcels are dealt in turn, or they would all pile up on one shard. */
     for (uint32_t shard = 0; i < count; i++, shard = shard + 1 < shards ? shard + 1 : 0)
         shard_of[parcels[i].item] = shard;
-    free(heap);
+    free(held);
+    free(nodes);
 }
 
 /* before[i] is the weight of the first i items, in whole units so that sums are exact. */

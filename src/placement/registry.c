@@ -5,6 +5,10 @@
 #define STRATEGIES(X)            \
     X(sp_range_strategy)         \
     X(sp_hash_strategy)          \
+    X(sp_ring_strategy)          \
+    X(sp_jump_strategy)          \
+    X(sp_rendezvous_strategy)    \
+    X(sp_buckets_strategy)       \
     X(sp_directory_strategy)     \
     X(sp_shuffle_strategy)       \
     X(sp_kafka_strategy)         \

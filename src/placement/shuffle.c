@@ -9,16 +9,21 @@
  * claims are the jumps of Lamping and Veach: after c candidates, the next is number floor(c / u)
  * for a uniform u. A key takes about k + ln C(shards, k) jumps. */
 #include "placement/key_hash.h"
+#include "placement/overlap.h"
 #include "placement/strategy.h"
 #include "stats/random.h"
 
 typedef struct shuffle_spec {
-    sp_value self, size, hash, read_from, consistency;
+    sp_value self, size, max_overlap, hash, read_from, consistency;
 } shuffle_spec;
 
 static const sp_field fields[] = {
     {SP_FIELD(shuffle_spec, size), .unit = SP_UNIT_COUNT, .min = 1, .fallback = "2",
      .help = "How many distinct shards each key gets. The first is its primary one."},
+    {SP_FIELD(shuffle_spec, max_overlap), .unit = SP_UNIT_COUNT,
+     .help = "The most shards that any two keys may share. Keys then get their sets one by one, in "
+             "key order, so a change to the shards or the keys may change every set. It is refused "
+             "if a key finds no set."},
     {SP_HASH_FIELD(shuffle_spec), .fallback = SP_DEFAULT_HASH,
      .help = "The function of the key's text that seeds its choice of shards."},
     {SP_FIELD(shuffle_spec, read_from), .words = sp_read_from_words, .fallback = "primary",
@@ -30,6 +35,21 @@ static const sp_field fields[] = {
              "read."},
     {0},
 };
+
+static bool check(const void *settings, sp_error *error)
+{
+    const shuffle_spec *const spec = settings;
+    if (!spec->max_overlap.present || spec->max_overlap.number < spec->size.number) return true;
+    return sp_fail(error, spec->max_overlap.pos,
+                   "placement.max_overlap of %.0f caps nothing when each key has %.0f shards; "
+                   "lower it, or remove it",
+                   spec->max_overlap.number, spec->size.number);
+}
+
+static bool needs_keys(const void *settings)
+{
+    return ((const shuffle_spec *)settings)->max_overlap.present;
+}
 
 typedef struct shuffler {
     const sp_value *hash;
@@ -56,8 +76,11 @@ static bool prepare(sp_arena *arena, const void *settings, sp_router *router, sp
     router->placement.width = (uint32_t)spec->size.number;
     router->placement.read_from = (sp_read_from)spec->read_from.word;
     router->placement.consistency = (sp_consistency)spec->consistency.word;
-    router->placement.blind = true;
-    return true;
+    router->placement.blind = !spec->max_overlap.present;
+    if (!spec->max_overlap.present) return true;
+    router->placement.shards = sp_sets_within_overlap(
+        arena, &router->layout, router->placement.width, &spec->max_overlap, &spec->hash, error);
+    return router->placement.shards != NULL;
 }
 
 static void permute_first_shards(uint64_t stream, uint32_t size, uint32_t *members)
@@ -70,18 +93,27 @@ static void permute_first_shards(uint64_t stream, uint32_t size, uint32_t *membe
     }
 }
 
-static void claim_later_shards(sp_router *router, uint64_t stream, uint32_t member,
-                               uint32_t *members)
+/* 1 / u with 32 bits after the point. It hangs on no earlier jump, so the slow divisions overlap.
+ * The cap, 2^30, is past any number of shards. */
+static uint64_t stretch(uint64_t bits)
 {
-    shuffler *const state = router->state;
-    const double candidates = router->layout.shards - member;
-    for (uint32_t passed = router->placement.width - member;;) {
-        const double next = passed / sp_uniform(sp_next(&stream));
-        if (next >= candidates) return;
-        const uint32_t shard = (uint32_t)next + member;
-        if (state->claimed[shard] != state->turn) members[member] = shard;
-        state->claimed[shard] = state->turn;
-        passed = (uint32_t)next + 1;
+    const double ratio = 0x1p32 / sp_uniform(bits);
+    return (uint64_t)(int64_t)(ratio < 0x1p62 ? ratio : 0x1p62);
+}
+
+static uint32_t claim_later_shards(const sp_router *router, uint64_t stream, uint32_t member,
+                                   uint32_t held)
+{
+    const shuffler *const state = router->state;
+    const uint64_t turn = state->turn;
+    uint64_t *const claimed = state->claimed + member;
+    const uint64_t candidates = router->layout.shards - member;
+    for (uint64_t passed = router->placement.width - member;;) {
+        const uint64_t next = (uint64_t)((sp_u128)passed * stretch(sp_next(&stream)) >> 32);
+        if (next >= candidates) return held;
+        held = claimed[next] == turn ? held : (uint32_t)next + member;
+        claimed[next] = turn;
+        passed = next + 1;
     }
 }
 
@@ -94,7 +126,7 @@ static bool locate(sp_router *router, sp_key key, uint32_t *shards, sp_error *er
     state->turn++;
     permute_first_shards(sp_next(&stream), router->placement.width, shards);
     for (uint32_t member = 0; member < router->placement.width; member++)
-        claim_later_shards(router, sp_next(&stream), member, shards);
+        shards[member] = claim_later_shards(router, sp_next(&stream), member, shards[member]);
     return true;
 }
 
@@ -104,7 +136,9 @@ const sp_strategy sp_shuffle_strategy = {
                   "Each key gets a random set of shards, so that few keys have all of theirs in "
                   "common. Adding a shard changes at most one member of a set.",
               .size = sizeof(shuffle_spec),
-              .fields = fields},
+              .fields = fields,
+              .check = check},
+    .needs_keys = needs_keys,
     .prepare = prepare,
     .locate = locate,
 };

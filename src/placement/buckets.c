@@ -1,0 +1,109 @@
+/* A key's bucket is its hash modulo a fixed count, and a table gives each bucket's shard. */
+#include "placement/key_hash.h"
+#include "placement/packing.h"
+#include "placement/strategy.h"
+
+#include <stdlib.h>
+
+typedef struct buckets_spec {
+    sp_value self, buckets, balance, hash;
+} buckets_spec;
+
+enum { BY_COUNT, BY_LOAD, BY_SIZE };
+
+static const sp_field fields[] = {
+    {SP_FIELD(buckets_spec, buckets), .unit = SP_UNIT_COUNT, .min = 1, .max = 1 << 24,
+     .fallback = "1024", .help = "How many logical shards there are: at least one for each shard."},
+    {SP_FIELD(buckets_spec, balance), SP_WORDS("count", "load", "size"), .fallback = "count",
+     .help = "How the table is filled. `count` gives each shard a run of buckets, equal to within "
+             "one; `load` and `size` put each bucket, largest first, on the lightest shard."},
+    {SP_HASH_FIELD(buckets_spec), .fallback = SP_DEFAULT_HASH,
+     .help = "The function of the key's text whose remainder is the key's bucket."},
+    {0},
+};
+
+typedef struct bucket_table {
+    const sp_value *hash;
+    uint32_t count;
+    uint32_t *shard_of;
+} bucket_table;
+
+static bool needs_keys(const void *settings)
+{
+    return ((const buckets_spec *)settings)->balance.word != BY_COUNT;
+}
+
+/* Returns each shard's share of the buckets. */
+static const double *fill_in_runs(sp_arena *arena, bucket_table *table, uint32_t shards)
+{
+    double *const share = SP_NEW(arena, double, shards);
+    for (uint32_t bucket = 0; bucket < table->count; bucket++) {
+        table->shard_of[bucket] = (uint32_t)((uint64_t)bucket * shards / table->count);
+        share[table->shard_of[bucket]] += 1.0 / table->count;
+    }
+    return share;
+}
+
+/* `weight` is by rank, or NULL where all keys are alike. */
+static bool fill_by_packing(bucket_table *table, const sp_layout *layout, const double *weight,
+                            sp_error *error)
+{
+    sp_parcel *const parcels = SP_ALLOCATE(sp_parcel, table->count);
+    for (uint32_t i = 0; i < table->count; i++) parcels[i] = (sp_parcel){0, i, i};
+    bool ok = true;
+    for (uint32_t rank = 0; ok && rank < layout->keys->count; rank++) {
+        sp_key_buffer buffer;
+        const sp_key key = sp_population_key(layout->keys, rank, &buffer);
+        uint32_t bucket = 0;
+        ok = sp_hash_key_below(table->hash, key, table->count, &bucket, error);
+        parcels[bucket].weight += weight ? weight[rank] : 1;
+    }
+    if (ok) sp_pack_largest_first(parcels, table->count, layout->shards, table->shard_of);
+    free(parcels);
+    return ok;
+}
+
+static bool prepare(sp_arena *arena, const void *settings, sp_router *router, sp_error *error)
+{
+    const buckets_spec *const spec = settings;
+    const sp_layout *const layout = &router->layout;
+    const uint32_t count = (uint32_t)spec->buckets.number;
+    if (count < layout->shards) {
+        return sp_fail(error, spec->buckets.pos,
+                       "placement.buckets is %u, so some of the %u shards would hold nothing; "
+                       "write at least %u",
+                       count, layout->shards, layout->shards);
+    }
+    bucket_table *const table = SP_NEW(arena, bucket_table, 1);
+    *table = (bucket_table){&spec->hash, count, SP_NEW(arena, uint32_t, count)};
+    router->state = table;
+    if (spec->balance.word == BY_COUNT) {
+        router->placement.hash_share = fill_in_runs(arena, table, layout->shards);
+        router->placement.blind = sp_hash_is_blind(&spec->hash, layout->keys);
+        return true;
+    }
+    const bool by_load = spec->balance.word == BY_LOAD;
+    if (by_load || sp_size_is_load(layout))
+        router->placement.caveat = "These buckets are a best case: they are packed on exact loads.";
+    return fill_by_packing(table, layout, by_load ? layout->keys->share : layout->size, error);
+}
+
+static bool locate(sp_router *router, sp_key key, uint32_t *shards, sp_error *error)
+{
+    const bucket_table *const table = router->state;
+    uint32_t bucket = 0;
+    if (!sp_hash_key_below(table->hash, key, table->count, &bucket, error)) return false;
+    *shards = table->shard_of[bucket];
+    return true;
+}
+
+const sp_strategy sp_buckets_strategy = {
+    .block = {.name = "buckets",
+              .help = "Keys are hashed into a fixed number of buckets, and a table gives each "
+                      "bucket's shard.",
+              .size = sizeof(buckets_spec),
+              .fields = fields},
+    .needs_keys = needs_keys,
+    .prepare = prepare,
+    .locate = locate,
+};
