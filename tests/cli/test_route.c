@@ -191,6 +191,7 @@ TEST(real_systems_vectors_match)
     for (size_t i = 0; i < SP_COUNT(hashes); i++)
         assert_matches_vectors(hashes[i], FORMAT("hash: %s", hashes[i]));
     static const char *const systems[][2] = {
+        {"jump", "jump, hash: identity"},
         {"kafka", "kafka"},
         {"kafka-librdkafka", "kafka, client: librdkafka"},
         {"redis", "redis"},
