@@ -6,6 +6,7 @@
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -13,6 +14,7 @@ enum { CHUNK_BYTES = 16 * 1024, ALIGNMENT = alignof(max_align_t) };
 
 struct sp_arena_chunk {
     struct sp_arena_chunk *older;
+    size_t mapped; /* bytes, if it came from mmap */
     max_align_t bytes[];
 };
 
@@ -62,11 +64,28 @@ void *sp_arena_take(sp_arena *arena, size_t count, size_t size)
     return taken;
 }
 
+void *sp_arena_pages(sp_arena *arena, size_t count, size_t size)
+{
+    const size_t bytes = sizeof(struct sp_arena_chunk) + bytes_for(count, size);
+    void *const pages =
+        mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    struct sp_arena_chunk *const chunk =
+        sp_allocated(pages == MAP_FAILED ? NULL : pages); // NOLINT(performance-no-int-to-ptr)
+    chunk->older = arena->chunks;
+    chunk->mapped = bytes;
+    arena->chunks = chunk;
+    return chunk->bytes;
+}
+
 void sp_arena_free(sp_arena *arena)
 {
     for (struct sp_arena_chunk *chunk = arena->chunks; chunk;) {
         struct sp_arena_chunk *const older = chunk->older;
-        free(chunk);
+        if (chunk->mapped) {
+            munmap(chunk, chunk->mapped);
+        } else {
+            free(chunk);
+        }
         chunk = older;
     }
     *arena = (sp_arena){0};

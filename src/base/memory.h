@@ -30,8 +30,10 @@ typedef struct sp_arena {
     size_t room;
 } sp_arena;
 
-/* Zeroed. Pages of a large block cost nothing until they are touched. */
+/* Both give zeroed memory. */
 void *sp_arena_take(sp_arena *arena, size_t count, size_t size) __attribute__((returns_nonnull));
+/* For a large array of which little is ever touched: calloc may clear reused memory by hand. */
+void *sp_arena_pages(sp_arena *arena, size_t count, size_t size) __attribute__((returns_nonnull));
 void sp_arena_free(sp_arena *arena);
 #define SP_NEW(arena, type, count) ((type *)sp_arena_take(arena, count, sizeof(type)))
 

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 enum { PRIMARY, LEADERLESS };
@@ -24,6 +25,18 @@ static const sp_field pool_fields[] = {
     {0},
 };
 static const sp_block pool_block = {.size = sizeof(sp_pool_spec), .fields = pool_fields};
+
+static const sp_field max_rate_fields[] = {
+    {SP_FIELD(sp_max_rate_spec, read), .unit = SP_UNIT_RATE, .flags = SP_ABOVE_MIN,
+     .help = "For reads."},
+    {SP_FIELD(sp_max_rate_spec, write), .unit = SP_UNIT_RATE, .flags = SP_ABOVE_MIN,
+     .help = "For writes."},
+    {SP_FIELD(sp_max_rate_spec, burst), .unit = SP_UNIT_COUNT, .min = 1,
+     .help = "The size of each token bucket; one second's worth by default."},
+    {0},
+};
+static const sp_block max_rate_block = {.size = sizeof(sp_max_rate_spec),
+                                        .fields = max_rate_fields};
 
 static bool is_replicated(const sp_cluster_spec *spec)
 {
@@ -89,12 +102,26 @@ static const sp_field cluster_fields[] = {
     {SP_FIELD(sp_cluster_spec, failover), .unit = SP_UNIT_TIME, .fallback_for = failover_default,
      .help = "How long a shard has no primary after losing it, unless the old one returns first; "
              "30s by default. The lowest-numbered live replica is then promoted, and stays."},
+    {SP_FIELD(sp_cluster_spec, queue_limit), .unit = SP_UNIT_COUNT,
+     .help = "A call that finds every worker busy and this many waiting is refused at once. "
+             "Followers' copies never are."},
+    {SP_FIELD(sp_cluster_spec, max_rate), .block = &max_rate_block,
+     .help = "A hard cap on each shard: a read or write past it is refused at once, however many "
+             "replicas it would call."},
     {0},
 };
 
 static bool check_cluster(const void *cluster, sp_error *error)
 {
     const sp_cluster_spec *const spec = cluster;
+    if (spec->max_rate.self.present && !spec->max_rate.read.present &&
+        !spec->max_rate.write.present)
+        return sp_fail(error, spec->max_rate.self.pos,
+                       "cluster.max_rate caps nothing; add read or write, as in {write: 1000/s}");
+    if (spec->queue_limit.present && spec->workers.is_word && !spec->pools.count)
+        return sp_fail(error, spec->queue_limit.pos,
+                       "with unlimited workers no call waits, so queue_limit has no effect; give "
+                       "workers a number");
     if (spec->replication.word == LEADERLESS && spec->failover.written)
         return sp_fail(error, spec->failover.pos,
                        "a leaderless cluster has no primary to fail over; remove cluster.failover");
@@ -185,6 +212,9 @@ bool sp_cluster_build(sp_arena *arena, const sp_cluster_spec *spec, sp_cluster *
         .leaderless = spec->replication.word == LEADERLESS,
         .read_from = (sp_read_from)spec->read_from.word,
         .failover = spec->failover.number,
+        .queue_limit = spec->queue_limit.present ? spec->queue_limit.number : INFINITY,
+        .caps = {sp_rate_cap_of(&spec->max_rate.read, &spec->max_rate.burst),
+                 sp_rate_cap_of(&spec->max_rate.write, &spec->max_rate.burst)},
     };
     pools[0] = (sp_pool){.service = sp_distribution_build(arena, &spec->service),
                          .slowdown = 1,

@@ -2,6 +2,7 @@
 #ifndef SP_MODEL_CLUSTER_H
 #define SP_MODEL_CLUSTER_H
 
+#include "model/client.h"
 #include "placement/placement.h"
 
 enum { SP_MOST_SHARDS = 100000, SP_MOST_MACHINES = 1000000, SP_UNLIMITED = 0 };
@@ -12,9 +13,14 @@ typedef struct sp_pool_spec {
     sp_distribution_spec service;
 } sp_pool_spec;
 
+typedef struct sp_max_rate_spec {
+    sp_value self, read, write, burst;
+} sp_max_rate_spec;
+
 typedef struct sp_cluster_spec {
     sp_value self, shards, replicas, zones, workers, replication, write_quorum, read_quorum,
-        read_from, failover;
+        read_from, failover, queue_limit;
+    sp_max_rate_spec max_rate;
     sp_distribution_spec service, network;
     sp_list pools;
 } sp_cluster_spec;
@@ -46,6 +52,8 @@ typedef struct sp_cluster {
     bool leaderless;
     sp_read_from read_from;
     double failover;
+    double queue_limit;  /* calls that may wait at a machine, or infinity */
+    sp_rate_cap caps[2]; /* on each shard's reads, and on its writes */
 } sp_cluster;
 
 bool sp_cluster_build(sp_arena *arena, const sp_cluster_spec *spec, sp_cluster *cluster,

@@ -42,29 +42,46 @@ static const sp_shard_set *find_pool(const sp_layout *layout, const sp_value *na
     return NULL;
 }
 
+/* Finds a table like the wanted one, or adds it and places its keys. */
+static const sp_dataset *find_or_add(sp_model *model, sp_dataset wanted,
+                                     const sp_shard_set *hashed_over, sp_error *error)
+{
+    sp_dataset **at = &(sp_dataset *){&model->main};
+    for (; *at; at = &(*at)->next)
+        if ((*at)->key == wanted.key && (*at)->pool == wanted.pool &&
+            (*at)->indexed == wanted.indexed)
+            return *at;
+    sp_dataset *const added = *at = SP_NEW(&model->arena, sp_dataset, 1);
+    *added = wanted;
+    added->layout = model->main.layout;
+    added->layout.keys = model->traffic->keys[wanted.key].values;
+    added->layout.size = added->layout.keys->size;
+    added->layout.second_table = true;
+    if (!hashed_over)
+        return sp_place(&model->arena, &model->spec->placement, &added->layout, &added->placement,
+                        error)
+                   ? added
+                   : NULL;
+    sp_place_in_pool(&model->arena, &added->layout, hashed_over, &added->placement);
+    return added;
+}
+
 const sp_dataset *sp_dataset_for(sp_model *model, const sp_value *key, const sp_value *pool,
                                  sp_error *error)
 {
-    sp_dataset wanted = {.key = model->main.key, .layout = model->main.layout};
+    sp_dataset wanted = {.key = model->main.key};
     if (key->present && !sp_find_key(model, key, &wanted.key, error)) return NULL;
     if (pool->present) {
-        wanted.pool = find_pool(&wanted.layout, pool, error);
+        wanted.pool = find_pool(&model->main.layout, pool, error);
         if (!wanted.pool) return NULL;
     }
-    sp_dataset *at = &model->main;
-    for (; at->key != wanted.key || at->pool != wanted.pool; at = at->next) {
-        if (at->next) continue;
-        wanted.layout.keys = model->traffic->keys[wanted.key].values;
-        wanted.layout.size = wanted.layout.keys->size;
-        wanted.layout.second_table = true;
-        sp_dataset *const added = at->next = SP_NEW(&model->arena, sp_dataset, 1);
-        *added = wanted;
-        if (wanted.pool) {
-            sp_place_in_pool(&model->arena, &added->layout, wanted.pool, &added->placement);
-        } else if (!sp_place(&model->arena, &model->spec->placement, &added->layout,
-                             &added->placement, error)) {
-            return NULL;
-        }
-    }
-    return at;
+    return find_or_add(model, wanted, wanted.pool, error);
+}
+
+const sp_dataset *sp_index_dataset(sp_model *model, const sp_dataset *table, uint32_t key)
+{
+    sp_shard_set *const holders = SP_NEW(&model->arena, sp_shard_set, 1);
+    *holders =
+        (sp_shard_set){.shards = table->placement.holders, .count = table->placement.holder_count};
+    return find_or_add(model, (sp_dataset){.key = key, .indexed = table}, holders, NULL);
 }

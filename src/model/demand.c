@@ -29,11 +29,15 @@ static void add_every_key(sp_leg *legs, sp_step *step, double *reach)
     const sp_placement *const placement = &step->dataset->placement;
     const sp_population *const keys = step->dataset->layout.keys;
     const bool is_new = step->key_from == SP_KEY_IS_NEW;
-    for (uint32_t i = 0; i < (is_new ? placement->new_keys : keys->count); i++) {
-        const sp_home home = sp_home_of(placement, is_new ? keys->count + i : i);
-        const double weight = (is_new ? 1.0 / placement->new_keys : keys->share[i]) / home.ways;
-        for (uint32_t part = 0; part < home.ways; part++)
-            add_legs(legs, sp_home_legs(step, home, part, legs), weight, step, reach);
+    const uint32_t first = is_new ? keys->count : step->cached;
+    const uint32_t end = keys->count + (is_new ? placement->new_keys : 0);
+    double total = is_new ? placement->new_keys : 0;
+    for (uint32_t rank = first; rank < keys->count; rank++) total += keys->share[rank];
+    for (uint32_t rank = first; rank < end && total > 0; rank++) {
+        const uint32_t ways = sp_home_of(placement, rank).ways;
+        const double weight = (is_new ? 1 : keys->share[rank]) / total / ways;
+        for (uint32_t part = 0; part < ways; part++)
+            add_legs(legs, sp_home_legs(step, rank, part, legs), weight, step, reach);
     }
 }
 
@@ -89,19 +93,19 @@ const sp_distribution *sp_step_service(const sp_step *step, const sp_pool *pool)
 
 double sp_step_scale(const sp_step *step, const sp_pool *pool)
 {
-    return step->split ? pool->slowdown / step->legs : pool->slowdown;
+    return step->split && step->legs > 0 ? pool->slowdown / step->legs : pool->slowdown;
 }
 
-static bool check_service(const sp_model *model, const sp_query *query, const sp_pool *pool,
+static bool check_service(const sp_model *model, const sp_query_spec *query, const sp_pool *pool,
                           sp_error *error)
 {
-    const sp_value *const own = &query->spec->service.self;
+    const sp_value *const own = &query->service.self;
     const bool pool_has_one = pool->spec && pool->spec->service.self.present;
     if (own->present && pool_has_one) {
         return sp_fail(error, own->pos,
                        "query '%.80s' and pool '%.80s' each have a service time, and only one can "
                        "hold; give the pool a slowdown instead",
-                       query->name, pool->spec->self.name);
+                       query->self.name, pool->name);
     }
     if (own->present || pool_has_one || model->spec->cluster.service.self.present) return true;
     return sp_fail(
@@ -109,18 +113,47 @@ static bool check_service(const sp_model *model, const sp_query *query, const sp
         "cluster.service is missing; write a time such as 2ms, or {p50: 2ms, p99: 20ms}");
 }
 
-static void add_offer(sp_offer *offer, double calls, const sp_distribution *service, double scale,
+double sp_step_work(const sp_step *step, const sp_pool *pool)
+{
+    return sp_step_service(step, pool)->mean * sp_step_scale(step, pool) +
+           step->row_time * pool->slowdown;
+}
+
+static void add_offer(sp_offer *offer, double calls, const sp_step *step, const sp_pool *pool,
                       bool poisson)
 {
     if (calls == 0) return;
-    const double mean = service->mean * scale;
+    const sp_distribution *const service = sp_step_service(step, pool);
+    const double mean = sp_step_work(step, pool);
+    const double variance =
+        (service->mean_square - service->mean * service->mean) * pow(sp_step_scale(step, pool), 2);
     const bool same_mean =
         offer->calls == 0 || fabs(offer->load / offer->calls - mean) <= 1e-9 * mean;
-    offer->exponential &= service->exponential && same_mean;
+    offer->exponential &= service->exponential && same_mean && step->row_time == 0;
     offer->poisson &= poisson;
     offer->calls += calls;
     offer->load += calls * mean;
-    offer->square_load += calls * service->mean_square * scale * scale;
+    offer->square_load += calls * (mean * mean + variance);
+}
+
+/* A step that follows others' calls arrives when those happen to end. */
+static bool arrives_as_poisson(const sp_model *model, const sp_query *query, const sp_step *step)
+{
+    for (const sp_step *earlier = query->steps; earlier < step; earlier++)
+        if (sp_asks_shards(earlier)) return false;
+    return model->traffic->kind == SP_ARRIVALS_POISSON;
+}
+
+static void add_lock_load(sp_model *model, const sp_query *query, const sp_step *step)
+{
+    const sp_dataset *const dataset = step->dataset;
+    if (!step->serial || step->key_from == SP_KEY_IS_NEW || step->cached) return;
+    const sp_home home = sp_home_of(&dataset->placement, 0);
+    const sp_pool *const pool = model->cluster.shard[home.shards[0]].pool;
+    model->demand.lock_load += model->traffic->rate / SP_SECOND * query->share * step->weight *
+                               dataset->layout.keys->share[0] /
+                               (step->write ? home.ways : home.ways * home.width) *
+                               sp_replica_share(step, pool, 0) * sp_step_work(step, pool);
 }
 
 static bool add_step(sp_model *model, const sp_query *query, const sp_step *step, sp_offer *offers,
@@ -128,20 +161,22 @@ static bool add_step(sp_model *model, const sp_query *query, const sp_step *step
 {
     const sp_cluster *const cluster = &model->cluster;
     sp_demand *const demand = &model->demand;
-    const bool poisson = model->traffic->kind == SP_ARRIVALS_POISSON;
-    demand->exact &= step->reach_is_exact;
+    const bool poisson = arrives_as_poisson(model, query, step);
+    demand->exact &=
+        step->reach_is_exact && !step->serial && !step->transaction && !step->coalesced;
+    add_lock_load(model, query, step);
     for (uint32_t s = 0; s < cluster->shards; s++) {
         const sp_pool *const pool = cluster->shard[s].pool;
         if (step->reach[s] == 0) continue;
-        if (!check_service(model, query, pool, error)) return false;
-        const double legs = query->share * step->chance * step->reach[s];
+        if (!check_service(model, step->spec, pool, error)) return false;
+        const double legs = query->share * step->weight * step->reach[s];
         demand->exact &= step->write || pool->replicas == 1 || is_fixed_choice(step->read_from);
         for (uint32_t r = 0; r < pool->replicas; r++) {
-            const double calls = legs * sp_replica_share(step, pool, r);
+            const bool prepares = step->transaction == SP_TWO_PHASE && step->legs > 1 && !r;
+            const double calls = legs * sp_replica_share(step, pool, r) * (1 + prepares);
             const bool is_copy = step->write && r && !cluster->leaderless;
             add_offer(&offers[cluster->shard[s].first + r],
-                      calls * model->traffic->rate / SP_SECOND, sp_step_service(step, pool),
-                      sp_step_scale(step, pool), poisson && !is_copy);
+                      calls * model->traffic->rate / SP_SECOND, step, pool, poisson && !is_copy);
             *(is_copy ? &demand->copies : &shard_calls[s]) += calls;
         }
     }
@@ -154,13 +189,16 @@ bool sp_work_out_demand(sp_model *model, sp_error *error)
     double *const shard_calls = SP_NEW(&model->arena, double, model->cluster.shards);
     for (uint32_t m = 0; m < model->cluster.machines; m++)
         offers[m] = (sp_offer){.poisson = true, .exponential = true};
-    model->demand =
-        (sp_demand){.machine = offers, .shard_calls = shard_calls, .exact = model->steady};
+    model->demand = (sp_demand){.machine = offers,
+                                .shard_calls = shard_calls,
+                                .exact = model->steady && !model->can_fail &&
+                                         !model->spec->client.timeout.present &&
+                                         !model->spec->client.hedge_after.present};
     sp_leg_finder finder = sp_leg_finder_new(&model->arena, model);
     for (const sp_query *query = model->queries; query < model->queries + model->query_count;
          query++) {
         for (sp_step *step = query->steps; step < query->steps + query->step_count; step++) {
-            if (step->target == SP_TO_DIRECTORY) continue;
+            if (!sp_asks_shards(step)) continue;
             find_reach(model, &finder, step);
             if (!add_step(model, query, step, offers, shard_calls, error)) return false;
         }

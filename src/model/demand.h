@@ -15,5 +15,7 @@ double sp_replica_share(const sp_step *step, const sp_pool *pool, uint32_t repli
 /* What a step's service times on a pool are drawn from, and multiplied by. */
 const sp_distribution *sp_step_service(const sp_step *step, const sp_pool *pool);
 double sp_step_scale(const sp_step *step, const sp_pool *pool);
+/* The mean time that one of its calls takes there. */
+double sp_step_work(const sp_step *step, const sp_pool *pool);
 
 #endif

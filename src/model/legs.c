@@ -6,29 +6,32 @@ sp_leg_finder sp_leg_finder_new(sp_arena *arena, const sp_model *model)
                            SP_NEW(arena, uint64_t, model->cluster.shards), 0};
 }
 
-uint32_t sp_home_legs(const sp_step *step, sp_home home, uint32_t part, sp_leg *legs)
+uint32_t sp_home_legs(const sp_step *step, uint32_t rank, uint32_t part, sp_leg *legs)
 {
     const sp_placement *const placement = &step->dataset->placement;
+    const sp_home home = sp_home_of(placement, rank);
     if (home.spread == SP_SPREAD_COPY && !step->write) {
         const sp_read_from choice =
             placement->read_from == SP_READ_PRIMARY ? SP_READ_RANDOM : placement->read_from;
-        *legs = (sp_leg){home.shards, home.ways * home.width, (uint8_t)choice, false};
+        *legs = (sp_leg){home.shards, rank, (home.ways * home.width) & SP_LEG_COUNT_MASK,
+                         choice & 3U, false};
         return 1;
     }
     const bool all_ways =
         home.spread == SP_SPREAD_COPY || (home.spread == SP_SPREAD_SALT && !step->write);
-    const bool all_members = step->write && placement->consistency == SP_CONSISTENCY_STRONG;
+    const bool all_members = step->to_all_members;
     const uint32_t width = all_members ? 1 : home.width;
     const uint32_t *const first = home.shards + (all_ways ? 0 : (size_t)part * home.width);
     const uint32_t count = (all_ways ? home.ways : 1) * (all_members ? home.width : 1);
-    for (size_t i = 0; i < count; i++) legs[i] = sp_member_leg(step, first + i * width, width);
+    for (size_t i = 0; i < count; i++)
+        legs[i] = sp_member_leg(step, rank, first + i * width, width);
     return count;
 }
 
 typedef struct scan {
     sp_leg_finder *finder;
     const uint32_t *numbers; /* numbers[s] is s, for a leg to point at */
-    uint32_t count;
+    uint32_t rank, count;
 } scan;
 
 static void add_scanned(void *context, uint32_t shard)
@@ -36,14 +39,15 @@ static void add_scanned(void *context, uint32_t shard)
     scan *const found = context;
     if (found->finder->seen[shard] == found->finder->round) return;
     found->finder->seen[shard] = found->finder->round;
-    found->finder->legs[found->count++] = (sp_leg){.shards = &found->numbers[shard], .count = 1};
+    found->finder->legs[found->count++] =
+        (sp_leg){.shards = &found->numbers[shard], .rank = found->rank, .count = 1};
 }
 
 uint32_t sp_find_keyed(sp_leg_finder *finder, const sp_step *step, uint32_t rank, uint64_t stream)
 {
     const sp_dataset *const dataset = step->dataset;
     if (step->target == SP_TO_RANGE) {
-        scan found = {finder, step->shards, 0};
+        scan found = {finder, step->shards, rank, 0};
         finder->round++;
         sp_visit_scanned(&dataset->placement, rank, step->count, add_scanned, &found);
         return found.count;
@@ -53,7 +57,7 @@ uint32_t sp_find_keyed(sp_leg_finder *finder, const sp_step *step, uint32_t rank
         const uint64_t draws = sp_leg_stream(stream, i);
         if (i) rank = sp_alias_pick(dataset->layout.keys->picker, sp_draw(draws, SP_DRAW_TARGET));
         const sp_home home = sp_home_of(&dataset->placement, rank);
-        count += sp_home_legs(step, home, sp_below(sp_draw(draws, SP_DRAW_PART), home.ways),
+        count += sp_home_legs(step, rank, sp_below(sp_draw(draws, SP_DRAW_PART), home.ways),
                               finder->legs + count);
     }
     return count;

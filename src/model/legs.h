@@ -11,10 +11,13 @@
 /* Goes to one of `count` shards, any of which will do. */
 typedef struct sp_leg {
     const uint32_t *shards;
-    uint32_t count;
-    uint8_t choice; /* an sp_read_from */
-    bool copied;    /* the others get the write too, and are not waited for */
+    uint32_t rank; /* of the key that it is for */
+    unsigned count : 24;
+    unsigned choice : 7; /* an sp_read_from */
+    unsigned copied : 1; /* the others get the write too, and are not waited for */
 } sp_leg;
+
+enum { SP_LEG_COUNT_MASK = (1 << 24) - 1 };
 
 /* Room to work in, for one thread. */
 typedef struct sp_leg_finder {
@@ -53,9 +56,29 @@ SP_INLINE uint64_t sp_member_stream(uint64_t leg_stream, uint32_t member)
     return leg_stream + (member + 1) * UINT64_C(0xbf58476d1ce4e5b9);
 }
 
+/* From a leg's stream to its next retry's, and from a retry's back to the first attempt's. */
+#define SP_RETRY_STRIDE UINT64_C(0x94d049bb133111eb)
+
+SP_INLINE uint64_t sp_retry_stream(uint64_t leg_stream)
+{
+    return leg_stream + SP_RETRY_STRIDE;
+}
+
+SP_INLINE uint64_t sp_first_stream(uint64_t retry_stream, uint32_t retries)
+{
+    return retry_stream - retries * SP_RETRY_STRIDE;
+}
+
 SP_INLINE bool sp_step_is_taken(const sp_step *step, uint64_t step_stream)
 {
     return step->chance >= 1 || sp_uniform(sp_draw(step_stream, SP_DRAW_CHANCE)) < step->chance;
+}
+
+/* How many legs must answer. */
+SP_INLINE uint32_t sp_legs_needed(const sp_step *step, uint32_t legs)
+{
+    const uint32_t spare = (uint32_t)((1 - step->wait_for) * legs + 1e-9);
+    return spare < legs ? legs - spare : 1;
 }
 
 /* A request's value of the key that a step goes by. `traced` is NULL outside a replay. */
@@ -70,8 +93,18 @@ SP_INLINE uint32_t sp_rank_for(const sp_step *step, uint32_t tenant, const uint3
     return dataset->layout.keys->count + sp_below(bits, dataset->placement.new_keys);
 }
 
+/* Whether a step that asks no shard lets a request through, while its service is up. */
+SP_INLINE bool sp_lets_through(const sp_step *step, uint32_t tenant, const uint32_t *traced,
+                               uint64_t request_stream)
+{
+    if (step->cached && sp_rank_for(step, tenant, traced, request_stream) < step->cached)
+        return false;
+    return sp_step_is_taken(step, sp_step_stream(step, request_stream));
+}
+
 /* Floyd's sampling: the j-th draw is among the first j, and takes j itself on a repeat. */
-SP_INLINE uint32_t sp_find_shards(sp_leg_finder *finder, const sp_step *step, uint64_t stream)
+SP_INLINE uint32_t sp_find_shards(sp_leg_finder *finder, const sp_step *step, uint32_t rank,
+                                  uint64_t stream)
 {
     const uint32_t count = step->count;
     const uint32_t passed_over = step->shard_count - count;
@@ -84,23 +117,24 @@ SP_INLINE uint32_t sp_find_shards(sp_leg_finder *finder, const sp_step *step, ui
             pick += (last - pick) & -(uint32_t)(finder->seen[pick] == round);
             finder->seen[pick] = round;
         }
-        finder->legs[i] = (sp_leg){.shards = &step->shards[pick], .count = 1};
+        finder->legs[i] = (sp_leg){.shards = &step->shards[pick], .rank = rank, .count = 1};
     }
     return count;
 }
 
 /* The leg to one set of a key's shards, where any one of them will do. */
-SP_INLINE sp_leg sp_member_leg(const sp_step *step, const uint32_t *shards, uint32_t width)
+SP_INLINE sp_leg sp_member_leg(const sp_step *step, uint32_t rank, const uint32_t *shards,
+                               uint32_t width)
 {
     const sp_placement *const placement = &step->dataset->placement;
     const bool copied =
         step->write && width > 1 && placement->consistency == SP_CONSISTENCY_EVENTUAL;
-    return (sp_leg){shards, width, (uint8_t)(copied ? SP_READ_PRIMARY : placement->read_from),
-                    copied};
+    return (sp_leg){shards, rank, width & SP_LEG_COUNT_MASK,
+                    copied ? SP_READ_PRIMARY : placement->read_from & 3U, copied};
 }
 
 /* These write legs and return their number. `part` is the one to use, if a salted key needs one. */
-uint32_t sp_home_legs(const sp_step *step, sp_home home, uint32_t part, sp_leg *legs);
+uint32_t sp_home_legs(const sp_step *step, uint32_t rank, uint32_t part, sp_leg *legs);
 /* For any target but SP_TO_SHARDS, into finder->legs. */
 uint32_t sp_find_keyed(sp_leg_finder *finder, const sp_step *step, uint32_t rank, uint64_t stream);
 /* Keys that are bound for the same shard travel in one leg. */
@@ -109,7 +143,7 @@ uint32_t sp_merge_legs(sp_leg_finder *finder, const sp_step *step, uint32_t coun
 SP_INLINE uint32_t sp_find_legs(sp_leg_finder *finder, const sp_step *step, uint32_t rank,
                                 uint64_t stream)
 {
-    if (step->target == SP_TO_SHARDS) return sp_find_shards(finder, step, stream);
+    if (step->target == SP_TO_SHARDS) return sp_find_shards(finder, step, rank, stream);
     const uint32_t count = sp_find_keyed(finder, step, rank, stream);
     return step->target == SP_TO_OWNERS && step->count > 1 ? sp_merge_legs(finder, step, count)
                                                            : count;

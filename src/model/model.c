@@ -3,6 +3,7 @@
 #include "model/demand.h"
 #include "model/timing.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 sp_traffic_request sp_traffic_request_of(sp_arena *arena, const sp_scenario_spec *spec)
@@ -26,7 +27,12 @@ sp_traffic_request sp_traffic_request_of(sp_arena *arena, const sp_scenario_spec
 
 double sp_model_requests(const sp_model *model)
 {
-    return model->traffic->rate * (model->warmup + model->duration) / SP_SECOND;
+    double requests = model->traffic->rate * (model->warmup + model->duration) / SP_SECOND;
+    for (const sp_incident *incident = model->incidents.items;
+         incident < model->incidents.items + model->incidents.count; incident++)
+        requests +=
+            incident->added_rate * (fmin(incident->until, model->duration) - incident->from);
+    return requests;
 }
 
 double sp_model_calls(const sp_model *model)
@@ -44,14 +50,49 @@ static bool check_length(const sp_model *model, sp_error *error)
                    calls);
 }
 
+/* Notes what the model uses, and refuses a client setting that nothing would use. */
+static bool take_stock(sp_model *model, sp_error *error)
+{
+    const sp_scenario_spec *const spec = model->spec;
+    const sp_client_spec *const client = &spec->client;
+    bool reads = false;
+    bool hedges = false;
+    for (const sp_query *query = model->queries; query < model->queries + model->query_count;
+         query++) {
+        for (const sp_step *step = query->steps; step < query->steps + query->step_count; step++) {
+            model->has_later |= step->later;
+            if (!sp_asks_shards(step) || step->write) continue;
+            reads = true;
+            hedges |= model->cluster.most_replicas > model->cluster.pools->read_quorum ||
+                      (step->target == SP_TO_OWNERS && step->dataset->placement.most_shards > 1);
+        }
+    }
+    model->watches_load |= spec->cluster.queue_limit.present;
+    model->can_fail = spec->cluster.queue_limit.present || spec->cluster.max_rate.self.present ||
+                      client->tenant_limit.present || model->incidents.machines;
+    for (sp_service service = 0; service < SP_SERVICES; service++)
+        model->can_fail |= model->incidents.services[service] != NULL;
+    if (client->hedge_after.present && !hedges)
+        return sp_fail(error, client->hedge_after.pos,
+                       "a hedge needs a read with a replica, shuffle member or copy to spare, and "
+                       "there is none; add replicas, or remove client.hedge_after");
+    const sp_value *const for_reads =
+        client->cache.self.present ? &client->cache.self : &client->coalesce;
+    if (reads || (!client->cache.self.present && client->coalesce.number == 0)) return true;
+    return sp_fail(error, for_reads->pos,
+                   "client.%s is for reads, and every query writes; remove it", for_reads->name);
+}
+
 static bool build(sp_model *model, sp_error *error)
 {
     const sp_scenario_spec *const spec = model->spec;
+    model->client = sp_client_build(&model->arena, &spec->client, model->traffic->rate);
     return sp_cluster_build(&model->arena, &spec->cluster, &model->cluster, error) &&
            sp_place_main_dataset(model, error) &&
            sp_failures_build(&spec->failures, &model->cluster, &model->main.placement.lookup,
                              &model->failures, error) &&
-           sp_compile_queries(model, error) && sp_work_out_demand(model, error) &&
+           sp_compile_queries(model, error) && sp_compile_incidents(model, error) &&
+           take_stock(model, error) && sp_work_out_demand(model, error) &&
            sp_choose_timing(model, error) && check_length(model, error);
 }
 
@@ -62,7 +103,7 @@ sp_model *sp_model_build(const sp_scenario_spec *spec, const sp_traffic *traffic
     model->traffic = traffic;
     model->seed = (uint64_t)spec->seed.number;
     model->replications = (uint32_t)spec->replications.number;
-    model->steady = traffic->kind != SP_ARRIVALS_TRACE;
+    model->steady = traffic->kind != SP_ARRIVALS_TRACE && !spec->events.count;
     if (build(model, error)) return model;
     sp_model_free(model);
     return NULL;

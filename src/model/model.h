@@ -2,6 +2,7 @@
 #ifndef SP_MODEL_MODEL_H
 #define SP_MODEL_MODEL_H
 
+#include "model/incidents.h"
 #include "model/query.h"
 #include "model/spec.h"
 
@@ -20,7 +21,15 @@ typedef struct sp_demand {
     double calls;              /* for each request, on all shards */
     double copies;             /* followers' copies for each request */
     bool exact;                /* no choice hangs on queue lengths, and nothing was sampled */
+    double lock_load;          /* the share of time that the hottest key's lock would be held */
 } sp_demand;
+
+/* The requests that arrive in some time, from some tenants. */
+typedef struct sp_slice {
+    double from, until;
+    uint32_t tenant; /* only this one, or SP_NONE */
+    bool bystanders; /* none that surges or poisons */
+} sp_slice;
 
 typedef struct sp_model {
     sp_arena arena;
@@ -31,10 +40,17 @@ typedef struct sp_model {
     sp_data data;
     sp_dataset main; /* the first of a list */
     sp_failures failures;
+    sp_client client;
+    sp_incidents incidents;
     sp_query *queries;
     uint32_t query_count;
     uint32_t most_legs; /* in one step */
     bool watches_load;  /* some choice needs each machine's count of calls */
+    bool can_fail;      /* a call may fail or be refused, though not only by timing out */
+    bool has_later;
+    /* Further sets of requests to count apart. The study adds them. */
+    sp_slice *slices;
+    uint32_t slice_count;
     sp_demand demand;
 
     double duration, warmup;

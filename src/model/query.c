@@ -1,151 +1,186 @@
 #include "model/query.h"
 
-#include "model/model.h"
+#include "model/aim.h"
+#include "placement/top_keys.h"
 #include "theory/chance.h"
 
 #include <math.h>
+#include <stdlib.h>
 
-enum { MOST_LEGS = 1 << 20 };
+enum { MOST_STEPS = 1000 };
 
-static bool looks_at_load(sp_read_from read_from)
+typedef struct compiler {
+    sp_model *model;
+    sp_step *aimed;             /* each query's own step */
+    const sp_dataset **indexes; /* that each query goes through, or NULL */
+    bool *under_way;            /* the queries whose follow-ups are being laid out */
+    sp_step *steps;
+    size_t count, capacity;
+    sp_error *error;
+} compiler;
+
+/* Where in a request some steps stand. */
+typedef struct place {
+    uint64_t label;
+    double weight;
+    bool later;
+} place;
+
+static size_t add_step(compiler *in, sp_step step, place at, const char *purpose)
 {
-    return read_from == SP_READ_LEAST_LOADED || read_from == SP_READ_TWO_CHOICES;
+    step.label = sp_stream(at.label, purpose);
+    step.weight = at.weight;
+    step.later = at.later;
+    SP_RESERVE(in->steps, in->count, in->capacity);
+    in->steps[in->count] = step;
+    return in->count++;
 }
 
-/* Whether the query's WHERE clause holds the key that its table is sharded by. */
-static bool names_shard_key(const sp_model *model, const sp_query_spec *spec,
-                            const sp_dataset *dataset, bool *names_it, sp_error *error)
+static void close_body(compiler *in, size_t gate)
 {
-    *names_it = !spec->by.self.present;
-    for (size_t i = 0; i < spec->by.count; i++) {
-        uint32_t key = 0;
-        if (!sp_find_key(model, SP_ITEM(spec->by, sp_value, i), &key, error)) return false;
-        *names_it |= key == dataset->key;
+    in->steps[gate].body = (uint32_t)(in->count - gate - 1);
+}
+
+/* A cache of the largest keys goes by the key that the query looks up. */
+static sp_step cache_step(compiler *in, const sp_step *own, double *miss)
+{
+    sp_model *const model = in->model;
+    const sp_cache_spec *const spec = &model->spec->client.cache;
+    sp_step step = {.target = SP_TO_CACHE,
+                    .dataset = own->dataset,
+                    .key_from = own->key_from,
+                    .chance = 1 - spec->hit_rate.number,
+                    .service = &model->client.cache_time};
+    *miss = step.chance;
+    if (!spec->top.present) return step;
+    const sp_population *const keys = own->dataset->layout.keys;
+    step.cached = sp_top_count(&spec->top, keys->count);
+    for (uint32_t rank = 0; rank < step.cached; rank++) *miss -= keys->share[rank];
+    *miss = step.cached == keys->count ? 0 : fmax(*miss, 0);
+    return step;
+}
+
+static void add_own_steps(compiler *in, uint32_t query, place at)
+{
+    sp_step own = in->aimed[query];
+    const bool has_cache = !own.write && in->model->spec->client.cache.self.present;
+    const size_t cache = in->count;
+    if (has_cache) {
+        double miss = 1;
+        add_step(in, cache_step(in, &own, &miss), at, "cache");
+        own.cached = in->steps[cache].cached;
+        at.weight *= miss;
+    }
+    if (in->indexes[query])
+        add_step(in, sp_index_step(in->model, &own, in->indexes[query], false), at, "index");
+    const sp_lookup *const lookup = &own.dataset->placement.lookup;
+    if (own.target == SP_TO_OWNERS && lookup->miss > 0)
+        add_step(in,
+                 (sp_step){.target = SP_TO_DIRECTORY,
+                           .chance = sp_any_of(own.count, lookup->miss),
+                           .service = &lookup->time},
+                 at, "lookup");
+    add_step(in, own, at, "calls");
+    if (has_cache) close_body(in, cache);
+}
+
+/* A write brings each global index of its table up to date, once. */
+static void add_index_upkeep(compiler *in, const sp_step *write, place at)
+{
+    for (uint32_t q = 0; q < in->model->query_count; q++) {
+        const sp_dataset *const index = in->indexes[q];
+        bool is_first = index && index->indexed == write->dataset;
+        for (uint32_t earlier = 0; earlier < q; earlier++)
+            is_first &= in->indexes[earlier] != index;
+        if (!is_first) continue;
+        const place upkeep = {sp_draw(at.label, index->key), at.weight, true};
+        const size_t gate =
+            add_step(in, (sp_step){.target = SP_TO_LATER, .chance = 1}, at, "upkeep");
+        add_step(in, sp_index_step(in->model, write, index, true), upkeep, "upkeep");
+        close_body(in, gate);
+    }
+}
+
+static bool add_query(compiler *in, uint32_t query, place at);
+
+static bool add_follow_ups(compiler *in, const sp_list *list, sp_target kind, place at)
+{
+    for (size_t i = 0; i < list->count; i++) {
+        const sp_follow_up_spec *const entry = SP_ITEM(*list, sp_follow_up_spec, i);
+        const sp_value *const name = sp_follow_up_name(entry);
+        const double chance = entry->chance.present ? entry->chance.number : 1;
+        uint32_t query = 0;
+        if (!sp_find_query(&in->model->spec->workload, name, &query, in->error)) return false;
+        if (in->under_way[query])
+            return sp_fail(
+                in->error, name->pos,
+                "query '%.80s' follows from itself here, and would never end; break the cycle",
+                name->text);
+        if (in->count > MOST_STEPS)
+            return sp_fail(
+                in->error, name->pos,
+                "with its follow-ups, one request would take over 1,000 steps; use fewer");
+        const place inner = {sp_draw(sp_stream(at.label, list->self.name), i), at.weight * chance,
+                             at.later || kind == SP_TO_LATER};
+        const size_t gate = add_step(in, (sp_step){.target = kind, .chance = chance},
+                                     (place){inner.label, at.weight, at.later}, "chance");
+        if (!add_query(in, query, inner)) return false;
+        close_body(in, gate);
     }
     return true;
 }
 
-static void aim_at_shards(sp_step *step, uint32_t count)
+static bool add_query(compiler *in, uint32_t query, place at)
 {
-    step->target = SP_TO_SHARDS;
-    step->shards = step->dataset->placement.holders;
-    step->shard_count = step->dataset->placement.holder_count;
-    step->count = count ? count : step->shard_count;
+    const sp_step *const own = &in->aimed[query];
+    in->under_way[query] = true;
+    add_own_steps(in, query, at);
+    if (own->write) add_index_upkeep(in, own, at);
+    const bool added = add_follow_ups(in, &own->spec->later, SP_TO_LATER, at) &&
+                       add_follow_ups(in, &own->spec->then, SP_TO_THEN, at);
+    in->under_way[query] = false;
+    return added;
 }
 
-static void aim_at_range(sp_model *model, const sp_query_spec *spec, sp_step *step)
+static bool compile(compiler *in)
 {
-    uint32_t *const numbers = SP_NEW(&model->arena, uint32_t, model->cluster.shards);
-    for (uint32_t s = 0; s < model->cluster.shards; s++) numbers[s] = s;
-    step->target = SP_TO_RANGE;
-    step->shards = numbers;
-    step->count = (uint32_t)fmax(1, round(spec->scan.number * step->dataset->layout.keys->count));
-}
-
-static bool aim(sp_model *model, const sp_query_spec *spec, sp_step *step, sp_error *error)
-{
-    const sp_value *const fanout = &spec->fanout.self;
-    bool by_key = true;
-    if (!names_shard_key(model, spec, step->dataset, &by_key, error)) return false;
-    step->target = SP_TO_OWNERS;
-    step->count = spec->fanout.keys.present ? (uint32_t)spec->fanout.keys.number : 1;
-    if (fanout->present) {
-        if (fanout->is_word || fanout->number > 1) aim_at_shards(step, (uint32_t)fanout->number);
-    } else if (by_key && spec->scan.present && step->dataset->placement.ranges) {
-        aim_at_range(model, spec, step);
-    } else if (!by_key || spec->scan.present) {
-        aim_at_shards(step, 0);
+    sp_model *const model = in->model;
+    const sp_list *const specs = &model->spec->workload.queries;
+    for (uint32_t q = 0; q < model->query_count; q++) {
+        if (!sp_aim_query(model, SP_ITEM(*specs, sp_query_spec, q), &in->aimed[q], in->error))
+            return false;
+        in->indexes[q] = sp_index_of(model, &in->aimed[q]);
     }
-    if (step->target != SP_TO_SHARDS || step->count <= step->shard_count) return true;
-    return sp_fail(
-        error, fanout->pos,
-        "query '%.80s' has fanout %u, but there are only %u shards%s; lower it, or write all",
-        spec->self.name, step->count, step->shard_count,
-        step->shard_count < model->cluster.shards ? " that hold its table" : "");
-}
-
-static sp_key_from key_from(const sp_model *model, const sp_query_spec *spec,
-                            const sp_dataset *dataset)
-{
-    if (spec->kind.word == SP_KIND_INSERT && dataset->placement.new_keys) return SP_KEY_IS_NEW;
-    if (dataset->key == 0) return SP_KEY_IS_TENANT;
-    return model->traffic->keys[dataset->key].traced ? SP_KEY_IS_TRACED : SP_KEY_IS_DRAWN;
-}
-
-static bool check_aimed(const sp_model *model, const sp_query_spec *spec, sp_error *error)
-{
-    const bool aimed = spec->kind.word == SP_KIND_INSERT || spec->by.self.present ||
-                       spec->fanout.self.present || spec->scan.present;
-    if (aimed || model->traffic->key_count == 1) return true;
-    return sp_fail(error, spec->self.pos,
-                   "with several keys, query '%.80s' must say which it looks rows up by; add by: "
-                   "[%s], or a fanout",
-                   spec->self.name, model->traffic->keys[1].name);
-}
-
-static bool make_room(sp_model *model, const sp_query_spec *spec, sp_step *step, sp_error *error)
-{
-    const sp_placement *const placement = &step->dataset->placement;
-    double legs = step->target == SP_TO_RANGE ? model->cluster.shards : step->count;
-    if (step->target == SP_TO_OWNERS) legs *= placement->most_shards;
-    if (legs > MOST_LEGS)
-        return sp_fail(error, spec->self.pos,
-                       "query '%.80s' could make over a million calls at once; ask for fewer keys",
-                       spec->self.name);
-    model->most_legs = (uint32_t)fmax(model->most_legs, legs);
-    model->watches_load |= (!step->write && looks_at_load(step->read_from)) ||
-                           (placement->most_shards > 1 && looks_at_load(placement->read_from));
-    step->one_leg = step->target == SP_TO_OWNERS && step->count == 1 &&
-                    step->key_from == SP_KEY_IS_TENANT && !placement->home_count &&
-                    !(step->write && placement->consistency == SP_CONSISTENCY_STRONG);
-    return true;
-}
-
-static bool compile_query(sp_model *model, sp_query *query, sp_error *error)
-{
-    const sp_query_spec *const spec = query->spec;
-    sp_step step = {
-        .dataset = sp_dataset_for(model, &spec->key, &spec->pool, error),
-        .label = sp_stream(0, "calls"),
-        .chance = 1,
-        .write = spec->kind.word != SP_KIND_READ,
-        .split = spec->work.word == SP_WORK_SPLIT,
-        .read_from =
-            spec->read_from.present ? (sp_read_from)spec->read_from.word : model->cluster.read_from,
-    };
-    if (!step.dataset || !check_aimed(model, spec, error) || !aim(model, spec, &step, error))
-        return false;
-    step.key_from = key_from(model, spec, step.dataset);
-    if (!make_room(model, spec, &step, error)) return false;
-    if (spec->service.self.present) {
-        sp_distribution *const service = SP_NEW(&model->arena, sp_distribution, 1);
-        *service = sp_distribution_build(&model->arena, &spec->service);
-        step.service = service;
+    for (uint32_t q = 0; q < model->query_count; q++) {
+        const sp_query_spec *const spec = in->aimed[q].spec;
+        const double share = model->traffic->query_shares[q];
+        in->count = 0;
+        if (!add_query(in, q, (place){.weight = 1})) return false;
+        model->queries[q] = (sp_query){spec->self.name,
+                                       spec,
+                                       share,
+                                       SP_NEW(&model->arena, sp_step, in->count),
+                                       (uint32_t)in->count,
+                                       share == 0 && !spec->share.present &&
+                                           sp_is_follow_up(&model->spec->workload, spec) &&
+                                           !sp_is_run_by_event(model->spec, spec)};
+        for (size_t i = 0; i < in->count; i++) model->queries[q].steps[i] = in->steps[i];
     }
-    query->steps = SP_NEW(&model->arena, sp_step, 2);
-    const sp_lookup *const lookup = &step.dataset->placement.lookup;
-    if (step.target == SP_TO_OWNERS && lookup->miss > 0) {
-        query->steps[query->step_count++] = (sp_step){
-            .target = SP_TO_DIRECTORY,
-            .label = sp_stream(0, "lookup"),
-            .chance = sp_any_of(step.count, lookup->miss),
-            .service = &lookup->time,
-        };
-    }
-    query->steps[query->step_count++] = step;
     return true;
 }
 
 bool sp_compile_queries(sp_model *model, sp_error *error)
 {
-    const sp_list *const specs = &model->spec->workload.queries;
-    model->query_count = (uint32_t)specs->count;
-    model->queries = SP_NEW(&model->arena, sp_query, specs->count);
-    for (size_t i = 0; i < specs->count; i++) {
-        const sp_query_spec *const spec = SP_ITEM(*specs, sp_query_spec, i);
-        model->queries[i] = (sp_query){
-            .name = spec->self.name, .spec = spec, .share = model->traffic->query_shares[i]};
-        if (!compile_query(model, &model->queries[i], error)) return false;
-    }
-    return true;
+    sp_arena *const arena = &model->arena;
+    const size_t count = model->spec->workload.queries.count;
+    model->query_count = (uint32_t)count;
+    model->queries = SP_NEW(arena, sp_query, count);
+    compiler in = {.model = model,
+                   .aimed = SP_NEW(arena, sp_step, count),
+                   .indexes = SP_NEW(arena, const sp_dataset *, count),
+                   .under_way = SP_NEW(arena, bool, count),
+                   .error = error};
+    const bool compiled = compile(&in);
+    free(in.steps);
+    return compiled;
 }

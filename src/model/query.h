@@ -1,5 +1,6 @@
-/* A query, compiled to steps. Each step sends some legs, one for each shard it asks, and waits for
- * them; a leg in turn calls as many of its shard's machines as the quorum takes. */
+/* A query, compiled to a flat list of steps, its follow-ups included. A step sends some legs, one
+ * for each shard it asks, and waits for enough of them; a leg in turn calls as many of its shard's
+ * machines as the quorum takes. */
 #ifndef SP_MODEL_QUERY_H
 #define SP_MODEL_QUERY_H
 
@@ -7,10 +8,14 @@
 #include "model/workload.h"
 
 typedef enum sp_target {
-    SP_TO_OWNERS,    /* of `count` keys: the request's own, and others drawn by load */
-    SP_TO_SHARDS,    /* `count` distinct ones drawn uniformly, or all */
-    SP_TO_RANGE,     /* those that hold a run of `count` keys, ending at the request's own */
-    SP_TO_DIRECTORY, /* no shard: the step takes one draw of `service` */
+    SP_TO_OWNERS, /* of `count` keys: the request's own, and others drawn by load */
+    SP_TO_SHARDS, /* `count` distinct ones drawn uniformly, or all */
+    SP_TO_RANGE,  /* those that hold a run of `count` keys, ending at the request's own */
+    /* These ask no shard. Each lets a request through to the next `body` steps by its `chance`. */
+    SP_TO_DIRECTORY, /* takes one draw of `service` if it is let through, and has no body */
+    SP_TO_CACHE,     /* takes one draw of `service`; a miss is let through */
+    SP_TO_THEN,
+    SP_TO_LATER, /* its body runs on its own, and the request goes on past it */
 } sp_target;
 
 typedef enum sp_key_from {
@@ -20,24 +25,44 @@ typedef enum sp_key_from {
     SP_KEY_IS_NEW,   /* an insert's, where ids grow */
 } sp_key_from;
 
+typedef enum sp_transaction { SP_NO_TRANSACTION, SP_TWO_PHASE, SP_SAGA } sp_transaction;
+
 typedef struct sp_step {
     sp_target target;
     uint32_t count;
     const sp_dataset *dataset;
     sp_key_from key_from;
-    const uint32_t *shards; /* those that SP_TO_SHARDS draws from */
     uint32_t shard_count;
+    const uint32_t *shards; /* those that SP_TO_SHARDS draws from */
     uint64_t label; /* sets its draws apart from other steps', and is the same in every variant */
-    double chance;  /* that it is taken */
-    bool write, split;
-    bool one_leg; /* always, and to the tenant's entry in the table */
+    const sp_query_spec *spec; /* of the query or follow-up that it comes from */
+
+    double chance;
+    uint32_t body;
+    uint32_t cached; /* ranks below this are answered by the cache before or at this step */
+
     sp_read_from read_from;
+    sp_transaction transaction;
+    bool write, split, serial, coalesced;
+    bool to_all_members;            /* of a key's set of shards */
+    bool one_leg;                   /* always, and to the tenant's entry in the table */
+    bool later;                     /* no request waits for it */
+    double wait_for;                /* the share of its legs that must answer */
     const sp_distribution *service; /* NULL for the shard's own */
-    /* By arithmetic or by sampling, each time it is taken: */
-    const double *reach; /* legs to each shard */
-    double legs;         /* that it waits for */
+    double row_time;                /* added to each draw */
+    double hedge_after;             /* or infinity */
+
+    /* By arithmetic or by sampling: */
+    double weight;       /* the chance that a request of its query gets this far */
+    const double *reach; /* legs to each shard, each time it is taken */
+    double legs;         /* that it might wait for */
     bool reach_is_exact;
 } sp_step;
+
+static inline bool sp_asks_shards(const sp_step *step)
+{
+    return step->target < SP_TO_DIRECTORY;
+}
 
 typedef struct sp_query {
     const char *name;
@@ -45,6 +70,7 @@ typedef struct sp_query {
     double share;
     sp_step *steps;
     uint32_t step_count;
+    bool only_follows; /* no request is of this query: it only serves as a follow-up */
 } sp_query;
 
 struct sp_model;

@@ -4,6 +4,7 @@
 
 #include "model/cluster.h"
 #include "model/data.h"
+#include "model/events.h"
 #include "model/failures.h"
 #include "model/workload.h"
 
@@ -15,7 +16,12 @@ typedef struct sp_scenario_spec {
     sp_placement_spec placement;
     sp_failures_spec failures;
     sp_data_spec data;
-    sp_list keys, slo;
+    sp_client_spec client;
+    sp_list keys, events, slo;
 } sp_scenario_spec;
+
+/* The checks that span blocks. */
+bool sp_check_scenario(const void *scenario, sp_error *error);
+bool sp_is_run_by_event(const sp_scenario_spec *spec, const sp_query_spec *query);
 
 #endif

@@ -15,8 +15,10 @@ static double slowest_service(const sp_model *model)
         for (const sp_step *step = query->steps; step < query->steps + query->step_count; step++) {
             for (const sp_pool *pool = model->cluster.pools;
                  pool < model->cluster.pools + model->cluster.pool_count; pool++)
-                slowest =
-                    fmax(slowest, sp_step_service(step, pool)->p99 * sp_step_scale(step, pool));
+                if (sp_asks_shards(step))
+                    slowest =
+                        fmax(slowest, sp_step_service(step, pool)->p99 * sp_step_scale(step, pool) +
+                                          step->row_time);
         }
     }
     return slowest;
@@ -26,6 +28,10 @@ static double time_to_settle(const sp_model *model)
 {
     const sp_cluster *const cluster = &model->cluster;
     double time = 10 * fmax(slowest_service(model), model->spec->workload.arrivals.length.number);
+    /* Token buckets start full, and a queue with a limit or a lock starts empty. */
+    const bool fills = model->spec->cluster.queue_limit.present || model->demand.lock_load > 0.5;
+    if (fills || model->spec->cluster.max_rate.self.present || model->client.tenant_limit.gap > 0)
+        time = fmax(time, model->duration / 2);
     for (const sp_shard *shard = cluster->shard; shard < cluster->shard + cluster->shards;
          shard++) {
         for (uint32_t r = 0; r < shard->pool->replicas; r++) {
@@ -49,7 +55,11 @@ static uint32_t choose_intervals(const sp_model *model)
 {
     const double requests =
         model->traffic->rate * model->duration / SP_SECOND * model->replications;
-    const double most = fmin(fmin(requests / 150, 4e6 / model->cluster.machines), MOST_INTERVALS);
+    const double most =
+        fmin(fmin(model->incidents.count ? fmax(requests / 150, model->duration / SP_SECOND)
+                                         : requests / 150,
+                  4e6 / model->cluster.machines),
+             MOST_INTERVALS);
     const uint32_t finest = BATCHES * (uint32_t)fmax(most / BATCHES, 1);
     for (uint32_t count = finest; count >= finest / 2 && count; count -= BATCHES)
         if (is_round(model->duration / count)) return count;
@@ -86,6 +96,14 @@ bool sp_choose_timing(sp_model *model, sp_error *error)
     model->warmup =
         spec->warmup.is_word ? fmin(time_to_settle(model), model->duration) : spec->warmup.number;
     if (model->traffic->kind == SP_ARRIVALS_TRACE && !fit_to_trace(model, error)) return false;
+    for (const sp_incident *incident = model->incidents.items;
+         incident < model->incidents.items + model->incidents.count; incident++) {
+        if (incident->from >= model->duration)
+            return sp_fail(
+                error, incident->spec->at.pos,
+                "this event comes after the run, which lasts %s; move it, or lengthen duration",
+                sp_show(model->duration, SP_UNIT_TIME).text);
+    }
     model->intervals = choose_intervals(model);
     model->batches = model->replications == 1 && model->steady ? BATCHES : 1;
     return true;

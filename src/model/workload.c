@@ -11,6 +11,29 @@ static const sp_field fanout_fields[] = {
 };
 static const sp_block fanout_block = {.size = sizeof(sp_fanout_spec), .fields = fanout_fields};
 
+static const sp_field page_fields[] = {
+    {SP_FIELD(sp_page_spec, limit), .unit = SP_UNIT_COUNT, .min = 1, .flags = SP_REQUIRED,
+     .help = "Rows on the page."},
+    {SP_FIELD(sp_page_spec, offset), .unit = SP_UNIT_COUNT, .fallback = "0",
+     .help = "Rows before it."},
+    {SP_FIELD(sp_page_spec, per_row), .unit = SP_UNIT_TIME, .flags = SP_REQUIRED,
+     .help = "A worker's time for one row, on top of `service`."},
+    {0},
+};
+static const sp_block page_block = {.size = sizeof(sp_page_spec), .fields = page_fields};
+
+static const sp_field follow_up_fields[] = {
+    {SP_FIELD(sp_follow_up_spec, query), .flags = SP_TEXT | SP_REQUIRED, .help = "Its name."},
+    {SP_FIELD(sp_follow_up_spec, chance), .unit = SP_UNIT_SHARE,
+     .help = "The share of requests that make it; all by default."},
+    {0},
+};
+static const sp_block follow_up_block = {.name = "follow-up",
+                                         .help =
+                                             "A query that another one makes, for the same keys.",
+                                         .size = sizeof(sp_follow_up_spec),
+                                         .fields = follow_up_fields};
+
 static const char *work_default(const void *query)
 {
     const sp_query_spec *const spec = query;
@@ -22,7 +45,8 @@ static const char *work_default(const void *query)
 
 static const sp_field query_fields[] = {
     {SP_FIELD(sp_query_spec, share), .unit = SP_UNIT_SHARE,
-     .help = "Its share of the requests. The shares add up to 100%; a lone query needs none."},
+     .help = "Its share of the requests. The shares add up to 100%. A lone query needs none, nor "
+             "does one that only follow-ups or events name."},
     {SP_FIELD(sp_query_spec, kind), SP_WORDS("read", "write", "insert"), .fallback = "read",
      .help = "A write reaches every replica. An insert is a write that carries every key, and "
              "takes a new value of those that grow."},
@@ -45,10 +69,48 @@ static const sp_field query_fields[] = {
     {SP_FIELD(sp_query_spec, work), SP_WORDS("full", "split"), .fallback_for = work_default,
      .help = "Each call of a fan-out costs a full draw of `service` (the default), or its share of "
              "one."},
+    {SP_FIELD(sp_query_spec, wait_for), .unit = SP_UNIT_SHARE, .flags = SP_ABOVE_MIN,
+     .help = "It is answered once this share of the shards it asks have answered, rounded up."},
+    {SP_FIELD(sp_query_spec, index), SP_WORDS("local", "global"),
+     .help = "`local`, the default: a query that lacks the shard key asks all shards. `global`: it "
+             "asks one index shard, hashed by its first `by` key, and then the owning shard; every "
+             "write updates that index later."},
+    {SP_FIELD(sp_query_spec, page), .block = &page_block,
+     .help = "Every shard asked reads offset + limit rows."},
+    {SP_FIELD(sp_query_spec, serial), .flags = SP_FLAG,
+     .help = "On each machine, serial calls for one key run one at a time: a hot row's lock. A "
+             "call holds its worker while it waits."},
+    {SP_FIELD(sp_query_spec, transaction), SP_WORDS("two-phase", "saga"),
+     .help = "For a write to several shards. `two-phase`: all prepare at one instant, keep their "
+             "workers until the decision, and commit with a second draw. `saga`: one after "
+             "another, and on a failure those done are undone in the background."},
+    {SP_FIELD(sp_query_spec, then), .block = &follow_up_block, .flags = SP_TEXT | SP_LIST,
+     .help = "Queries that it makes next, in order, and waits for."},
+    {SP_FIELD(sp_query_spec, later), .block = &follow_up_block, .flags = SP_TEXT | SP_LIST,
+     .help = "Queries that start when its own calls are answered, and that it does not wait for."},
     {SP_FIELD(sp_query_spec, read_from), .words = sp_read_from_words,
      .help = "In place of the cluster's."},
     {0},
 };
+
+static bool check_cross_shard(const sp_query_spec *spec, sp_error *error)
+{
+    const char *const name = spec->self.name;
+    if (spec->transaction.present && spec->kind.word == SP_KIND_READ)
+        return sp_fail(error, spec->transaction.pos,
+                       "query '%.80s' is a read, and a transaction is for writes; add kind: write",
+                       name);
+    if (spec->transaction.present && spec->wait_for.present)
+        return sp_fail(error, spec->wait_for.pos,
+                       "a transaction needs every shard; remove wait_for from query '%.80s'", name);
+    if (spec->index.word == SP_INDEX_GLOBAL &&
+        (!spec->by.count || spec->fanout.self.present || spec->scan.present))
+        return sp_fail(
+            error, spec->index.pos,
+            "a global index finds one row by a key; give query '%.80s' a by, and no fanout or scan",
+            name);
+    return true;
+}
 
 static bool check_query(const void *query, sp_error *error)
 {
@@ -73,7 +135,7 @@ static bool check_query(const void *query, sp_error *error)
     if (spec->kind.word != SP_KIND_READ && spec->read_from.written)
         return sp_fail(error, spec->read_from.pos,
                        "query '%.80s' is not a read; remove its read_from", name);
-    return true;
+    return check_cross_shard(spec, error);
 }
 
 static const sp_block query_block = {
@@ -106,23 +168,23 @@ static double total_share(const sp_workload_spec *spec)
     return total;
 }
 
+bool sp_check_shares(const sp_workload_spec *spec, sp_error *error)
+{
+    return sp_check_whole(total_share(spec), "queries", spec->queries.self.pos, error);
+}
+
 static bool check_mix(const sp_workload_spec *spec, sp_error *error)
 {
     const sp_list *const queries = &spec->queries;
     if (!queries->count || queries->count > SP_MOST_QUERIES)
         return sp_fail(error, queries->self.pos,
                        "workload.queries has %zu queries; give it 1 to 1,000", queries->count);
-    const bool trace_names_them = spec->trace.columns.query.present;
-    if (trace_names_them && total_share(spec) == 0) return true;
-    for (size_t i = 0; i < queries->count && !trace_names_them; i++) {
-        const sp_query_spec *const query = SP_ITEM(*queries, sp_query_spec, i);
-        if (query->share.present) continue;
-        if (queries->count == 1) return true;
-        return sp_fail(error, query->self.pos,
-                       "query '%.80s' has no share; give it one, such as share: 20%%",
-                       query->self.name);
-    }
-    return sp_check_whole(total_share(spec), "queries", queries->self.pos, error);
+    /* Other mixes are checked once the events are known. */
+    const bool shares_are_optional = spec->trace.columns.query.present || queries->count == 1;
+    const bool has_shares =
+        total_share(spec) > 0 ||
+        (queries->count == 1 && SP_ITEM(*queries, sp_query_spec, 0)->share.present);
+    return !shares_are_optional || !has_shares || sp_check_shares(spec, error);
 }
 
 static bool check_workload(const void *workload, sp_error *error)
@@ -151,4 +213,40 @@ double *sp_query_shares(sp_arena *arena, const sp_workload_spec *spec)
         shares[i] = SP_ITEM(spec->queries, sp_query_spec, i)->share.number / total;
     if (spec->queries.count == 1) shares[0] = 1;
     return shares;
+}
+
+bool sp_find_query(const sp_workload_spec *spec, const sp_value *name, uint32_t *query,
+                   sp_error *error)
+{
+    sp_hint hint = {.typed = name->text};
+    for (*query = 0; *query < spec->queries.count; ++*query) {
+        const char *const known = SP_ITEM(spec->queries, sp_query_spec, *query)->self.name;
+        if (sp_equal(known, name->text)) return true;
+        sp_hint_offer(&hint, known);
+    }
+    return sp_fail(error, name->pos, "there is no query '%.80s'; %s", name->text,
+                   sp_hint_text(&hint));
+}
+
+const sp_value *sp_follow_up_name(const sp_follow_up_spec *entry)
+{
+    return entry->query.present ? &entry->query : &entry->self;
+}
+
+static bool names(const sp_list *follow_ups, const char *query)
+{
+    for (size_t i = 0; i < follow_ups->count; i++)
+        if (sp_equal(sp_follow_up_name(SP_ITEM(*follow_ups, sp_follow_up_spec, i))->text, query))
+            return true;
+    return false;
+}
+
+bool sp_is_follow_up(const sp_workload_spec *spec, const sp_query_spec *query)
+{
+    for (size_t i = 0; i < spec->queries.count; i++) {
+        const sp_query_spec *const other = SP_ITEM(spec->queries, sp_query_spec, i);
+        if (names(&other->then, query->self.name) || names(&other->later, query->self.name))
+            return true;
+    }
+    return false;
 }

@@ -8,15 +8,27 @@
 enum { SP_MOST_QUERIES = 1000 };
 enum { SP_KIND_READ, SP_KIND_WRITE, SP_KIND_INSERT };
 enum { SP_WORK_FULL, SP_WORK_SPLIT };
+enum { SP_INDEX_LOCAL, SP_INDEX_GLOBAL };
 
 /* A number of shards, the word `all`, or {keys: N}. */
 typedef struct sp_fanout_spec {
     sp_value self, keys;
 } sp_fanout_spec;
 
+typedef struct sp_page_spec {
+    sp_value self, limit, offset, per_row;
+} sp_page_spec;
+
+/* A query's name, or a block. */
+typedef struct sp_follow_up_spec {
+    sp_value self, query, chance;
+} sp_follow_up_spec;
+
 typedef struct sp_query_spec {
-    sp_value self, share, kind, scan, work, read_from, key, pool;
-    sp_list by;
+    sp_value self, share, kind, scan, work, read_from, key, pool, index, wait_for, serial,
+        transaction;
+    sp_list by, then, later;
+    sp_page_spec page;
     sp_distribution_spec service;
     sp_fanout_spec fanout;
 } sp_query_spec;
@@ -29,6 +41,13 @@ typedef struct sp_workload_spec {
 } sp_workload_spec;
 
 extern const sp_block sp_workload_block;
+
+/* The number of the query that a value names. */
+bool sp_find_query(const sp_workload_spec *spec, const sp_value *name, uint32_t *query,
+                   sp_error *error);
+const sp_value *sp_follow_up_name(const sp_follow_up_spec *entry);
+bool sp_is_follow_up(const sp_workload_spec *spec, const sp_query_spec *query);
+bool sp_check_shares(const sp_workload_spec *spec, sp_error *error);
 
 /* Each query's share of the requests, scaled to add up to exactly 1; all 0 where none has one. */
 double *sp_query_shares(sp_arena *arena, const sp_workload_spec *spec);

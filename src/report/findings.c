@@ -84,7 +84,10 @@ typedef struct contest {
 static bool is_ranked(const sp_case *at, const char *metric)
 {
     const sp_figure *const figure = sp_headline(at, metric);
-    return !isnan(figure->value) && figure->note != SP_NOTE_OVERLOADED;
+    /* Failing its slowest requests would give a variant a fine p99. */
+    const bool flattered =
+        sp_find_metric(metric)->flags & SP_LATENCY && sp_headline(at, "error_rate")->value > 0.01;
+    return !isnan(figure->value) && figure->note != SP_NOTE_OVERLOADED && !flattered;
 }
 
 static bool is_leader(const sp_case *at, const void *context)

@@ -48,13 +48,17 @@ static void tenant_rows(sp_csv_out *out, const char *variant, const sp_result *r
         sp_csv_text(out, row->name);
         sp_csv_number(out, row->share);
         sp_csv_text(out, row->shards);
-        FINISH_ROW(out, row->requests, row->mean, row->p99, row->error_rate);
+        const double numbers[] = {row->requests, row->mean, row->p99, row->error_rate};
+        for (size_t i = 0; i < SP_COUNT(numbers); i++) sp_csv_number(out, numbers[i]);
+        sp_csv_text(out, row->neighbour);
+        sp_csv_end_row(out);
     }
 }
 
 void sp_write_tenants(FILE *file, const void *study)
 {
-    write_table(file, study, "tenant,share,shards,requests,mean_ms,p99_ms,error_rate", tenant_rows);
+    write_table(file, study, "tenant,share,shards,requests,mean_ms,p99_ms,error_rate,neighbour",
+                tenant_rows);
 }
 
 static void latency_rows(sp_csv_out *out, const char *variant, const sp_result *result)

@@ -17,19 +17,13 @@ static const struct {
     sp_table (*make)(sp_arena *arena, const sp_study *study);
     void (*write)(FILE *out, const void *study);
 } files[] = {
-    {"summary.csv", .make = sp_summary_table},
-    {"variants.csv", .make = sp_variants_table},
-    {"shards.csv", .write = sp_write_shards},
-    {"tenants.csv", .write = sp_write_tenants},
-    {"latency.csv", .write = sp_write_latency},
-    {"timeline.csv", .write = sp_write_timeline},
-    {"heatmap.csv", .write = sp_write_heatmap},
-    {"availability.csv", .make = sp_availability_table},
-    {"slo.csv", .make = sp_slo_table},
-    {"verdict.csv", .make = sp_verdict_table},
-    {"assumptions.csv", .make = sp_assumptions_table},
-    {"run.csv", .make = sp_run_table},
-    {"scenario.yaml", .write = write_scenario},
+    {"summary.csv", .make = sp_summary_table},  {"variants.csv", .make = sp_variants_table},
+    {"shards.csv", .write = sp_write_shards},   {"tenants.csv", .write = sp_write_tenants},
+    {"latency.csv", .write = sp_write_latency}, {"timeline.csv", .write = sp_write_timeline},
+    {"heatmap.csv", .write = sp_write_heatmap}, {"availability.csv", .make = sp_availability_table},
+    {"events.csv", .make = sp_events_table},    {"slo.csv", .make = sp_slo_table},
+    {"verdict.csv", .make = sp_verdict_table},  {"assumptions.csv", .make = sp_assumptions_table},
+    {"run.csv", .make = sp_run_table},          {"scenario.yaml", .write = write_scenario},
 };
 
 const char *sp_default_folder(sp_arena *arena, const char *name)

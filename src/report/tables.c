@@ -97,7 +97,7 @@ sp_table sp_slo_table(sp_arena *arena, const sp_study *study)
             sp_table_text(&table, slo->line->text);
             sp_table_text(&table, slo->line->query);
             sp_table_text(&table, slo->line->metric.name);
-            sp_table_text(&table, NULL);
+            sp_table_text(&table, slo->line->during);
             sp_table_text(&table, slo->line->comparison);
             sp_table_number(&table, slo->line->limit);
             add_estimate(&table, &slo->figure);
@@ -116,6 +116,22 @@ sp_table sp_availability_table(sp_arena *arena, const sp_study *study)
             sp_table_text(&table, at->variant->name);
             sp_table_number(&table, at->result.availability[i].x);
             add_figure(&table, &at->result.availability[i].y);
+        }
+    }
+    return table;
+}
+
+sp_table sp_events_table(sp_arena *arena, const sp_study *study)
+{
+    sp_table table = sp_table_with(arena, "variant,event,kind,start_s,end_s");
+    for (const sp_case *at = study->cases; at < study->cases + study->count; at++) {
+        for (const sp_event_row *event = at->result.events;
+             event < at->result.events + at->result.event_count; event++) {
+            sp_table_text(&table, at->variant->name);
+            sp_table_text(&table, event->name);
+            sp_table_text(&table, event->kind);
+            sp_table_number(&table, event->start);
+            sp_table_number(&table, event->end);
         }
     }
     return table;

@@ -11,6 +11,7 @@ sp_table sp_summary_table(sp_arena *arena, const sp_study *study);
 sp_table sp_variants_table(sp_arena *arena, const sp_study *study);
 sp_table sp_slo_table(sp_arena *arena, const sp_study *study);
 sp_table sp_availability_table(sp_arena *arena, const sp_study *study);
+sp_table sp_events_table(sp_arena *arena, const sp_study *study);
 sp_table sp_assumptions_table(sp_arena *arena, const sp_study *study);
 sp_table sp_run_table(sp_arena *arena, const sp_study *study);
 

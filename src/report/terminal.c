@@ -21,6 +21,10 @@ static const row rows[] = {
     {"p99", "p99", .brief = true, .by_query = true},
     {"p99.9", "p99.9", .brief = false},
     {"errors", "error_rate", .brief = true, .if_above = DBL_MIN},
+    {"bystanders' p99", "bystander_p99", .brief = false},
+    {"bystanders' errors", "bystander_error_rate", .brief = false, .if_above = DBL_MIN},
+    {"amplification", "amplification", .brief = false, .if_above = 1.0005},
+    {"later work's p99 lag", "later_lag_p99", .brief = false},
     {"shards a request", "fanout", .brief = false, .if_above = 1.0005},
     {"hot shard", "hot_shard", .brief = false},
     {"its share of calls", "hot_share", .brief = false},
@@ -36,6 +40,7 @@ typedef struct comparison {
     size_t shown;
     sp_table table;
     bool notes[SP_NOTE_BOUND + 1];
+    bool has_errors;
 } comparison;
 
 static const sp_figure *figure_by_name(const sp_result *result, const char *query,
@@ -74,6 +79,7 @@ static void add_row(comparison *view, const row *of, const char *query, const ch
         wanted |= figure && figure->value >= of->if_above;
     }
     if (!wanted) return;
+    view->has_errors |= sp_equal(of->metric, "error_rate");
     sp_table_text(&view->table, label);
     for (size_t i = 0; i < view->shown; i++)
         sp_table_text(&view->table,
@@ -101,7 +107,8 @@ static comparison compare(sp_arena *arena, const sp_study *study, bool brief)
                        study,
                        study->count < MOST_VARIANTS_SHOWN ? study->count : MOST_VARIANTS_SHOWN,
                        {.arena = arena},
-                       {0}};
+                       {0},
+                       false};
     const sp_result *const first = &study->cases->result;
     sp_table_text(&view.table, "variant");
     for (size_t i = 0; i < view.shown; i++)
@@ -123,7 +130,10 @@ static comparison compare(sp_arena *arena, const sp_study *study, bool brief)
 static const char *legend(const comparison *view)
 {
     return sp_format(
-        view->arena, "± is the 95%% interval.%s%s%s%s",
+        view->arena, "± is the 95%% interval.%s%s%s%s%s",
+        view->has_errors ? " Latencies take in requests that timed out, but not those that failed "
+                           "or were refused."
+                         : "",
         view->notes[SP_NOTE_OVERLOADED] ? " ! is overloaded: the figure grows with duration." : "",
         view->notes[SP_NOTE_FEW_SAMPLES] ? " ? has too few samples." : "",
         view->notes[SP_NOTE_BOUND] ? " > is a bound, from few outages." : "",

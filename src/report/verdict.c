@@ -15,18 +15,28 @@ static const char *subject(const sp_findings *findings, const sp_case *at)
     return findings->study->count > 1 ? at->variant->name : "The cluster";
 }
 
+static const char *overload_cause(const sp_findings *findings, const sp_case *at)
+{
+    const sp_figure *const utilization = sp_headline(at, "utilization");
+    if (!utilization->applies)
+        return "one key's serial calls come faster than they can run, so the latency figures grow "
+               "with duration";
+    if (utilization->value <= 0.995)
+        return "for part of the run a machine is offered more than it can serve, so the latency "
+               "figures hang on how long that lasts";
+    return SAY("a machine of shard %s is offered %s of what it can serve. %s",
+               SAID(at, "busiest_shard"), SAID(at, "utilization"),
+               at->result.sheds_load
+                   ? "Its queue stays full, and it refuses the rest"
+                   : "Its queue never settles, so the latency figures grow with duration");
+}
+
 static void tell_overload(sp_findings *findings)
 {
     const sp_group group = sp_group_where(findings, is_overloaded, NULL);
     for (size_t i = 0; i < group.count && i < SP_MOST_TOLD; i++) {
         const sp_case *const at = group.cases[i];
-        const bool throughout = sp_headline(at, "utilization")->value > 0.995;
-        const char *const cause =
-            throughout ? SAY("a machine of shard %s is offered %s of what it can serve. Its queue "
-                             "never settles, so the latency figures grow with duration",
-                             SAID(at, "busiest_shard"), SAID(at, "utilization"))
-                       : "for part of the run a machine is offered more than it can serve, so the "
-                         "latency figures hang on how long that lasts";
+        const char *const cause = overload_cause(findings, at);
         sp_add_finding(findings, at, "overload",
                        SAY("%s is overloaded on %s of %zu shards: %s.%s", subject(findings, at),
                            SAID(at, "overloaded"), at->result.shard_count, cause,
@@ -196,8 +206,9 @@ static void tell_fanout(sp_findings *findings)
         return;
     const char *gap = "";
     if (slow->theory > slow->high && slow->theory > 1.03 * slow->value)
-        gap =
-            " It is less here because slow calls come together, when many shards are busy at once.";
+        gap = result->hedges ? " It is less here because hedges stand in for slow calls."
+                             : " It is less here because slow calls come together, when many "
+                               "shards are busy at once.";
     if (slow->theory < slow->low && slow->theory < 0.97 * slow->value)
         gap = " It is more here because the slow calls gather on a few shards, or the request does "
               "more than make them.";
@@ -236,14 +247,15 @@ static void tell_availability(sp_findings *findings)
                                                 : SAY(" The textbook product gives %s%s.",
                                                       sp_show(product, SP_UNIT_SHARE).text,
                                                       availability_gap(result, downtime));
-    sp_add_finding(findings, at, "availability",
-                   sp_within(findings, at,
-                             SAY("%s %s, which is %s of downtime a year.%s%s", whose,
-                                 sp_said(findings, result, query, "availability"),
-                                 sp_said(findings, result, query, "downtime"), textbook,
-                                 downtime->note == SP_NOTE_BOUND
-                                     ? " Some outages were too rare to count, so this is only a bound."
-                                     : "")));
+    sp_add_finding(
+        findings, at, "availability",
+        sp_within(findings, at,
+                  SAY("%s %s, which is %s of downtime a year.%s%s", whose,
+                      sp_said(findings, result, query, "availability"),
+                      sp_said(findings, result, query, "downtime"), textbook,
+                      downtime->note == SP_NOTE_BOUND
+                          ? " Some outages were too rare to count, so this is only a bound."
+                          : "")));
     tell_ranking(findings, "availability", "downtime",
                  "the least downtime a year over all requests");
 }
@@ -327,6 +339,7 @@ sp_table sp_verdict_table(sp_arena *arena, const sp_study *study)
     sp_findings findings = {arena, study, sp_table_with(arena, "variant,topic,text")};
     tell_overload(&findings);
     tell_slo(&findings);
+    sp_tell_incidents(&findings);
     tell_latency(&findings);
     tell_load(&findings);
     sp_tell_placement(&findings);

@@ -11,7 +11,9 @@ static void tell_luck(sp_findings *findings)
         const sp_figure *const median = sp_headline(at, "hot_share_median");
         const double unlucky = sp_headline(at, "hot_share_p95")->value;
         const double placed = isnan(seen->theory) ? seen->value : seen->theory;
-        if (median->exact || (unlucky < 1.15 * placed && placed < 1.15 * median->value)) continue;
+        if (!median->applies || median->exact || at->result.event_count ||
+            (unlucky < 1.15 * placed && placed < 1.15 * median->value))
+            continue;
         sp_add_finding(findings, at, "luck",
                        sp_within(findings, at,
                                  SAY("the hottest shard's %s is one draw of the placement. Over "

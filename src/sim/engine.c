@@ -1,5 +1,6 @@
 /* The clock: arrivals and events in time order. */
-#include "sim/visit.h"
+#include "sim/errand.h"
+#include "sim/feed.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -22,7 +23,7 @@ static void schedule_tick(sp_engine *engine, uint32_t interval)
     const double time = interval == model->intervals
                             ? model->duration
                             : model->duration * interval / model->intervals;
-    sp_agenda_add(&engine->agenda, (sp_event){time, 0, SP_EVENT_TICK, interval});
+    sp_schedule(engine, time, 0, SP_EVENT_TICK, interval);
 }
 
 static void start_interval(sp_engine *engine, uint32_t interval)
@@ -40,15 +41,23 @@ static void start_interval(sp_engine *engine, uint32_t interval)
     if (!engine->past_measured_time) schedule_tick(engine, interval + 1);
 }
 
+static void on_tick(sp_engine *engine, uint32_t interval, double now)
+{
+    (void)now;
+    start_interval(engine, interval);
+}
+
 void sp_advance(sp_engine *engine, double time)
 {
+    static void (*const handlers[])(sp_engine * engine, uint32_t id, double now) = {
+        [SP_EVENT_TICK] = on_tick,      [SP_EVENT_COPY] = sp_on_copy,
+        [SP_EVENT_HEDGE] = sp_on_hedge, [SP_EVENT_FAILED] = sp_on_failed,
+        [SP_EVENT_RETRY] = sp_on_retry, [SP_EVENT_REPLY] = sp_on_reply,
+        [SP_EVENT_STEP] = sp_on_step,
+    };
     while (engine->agenda.next <= time) {
         const sp_event event = sp_agenda_take(&engine->agenda);
-        switch ((sp_event_kind)event.kind) {
-        case SP_EVENT_TICK: start_interval(engine, event.id); break;
-        case SP_EVENT_STEP: sp_resume_request(engine, event.id, event.time); break;
-        case SP_EVENT_COPY: sp_copy_to_followers(engine, event.id, event.time); break;
-        }
+        handlers[event.kind](engine, event.id, event.time);
     }
 }
 
@@ -73,12 +82,62 @@ static void build_machines(sp_engine *engine)
 
 static unsigned traits_of(const sp_model *model)
 {
-    unsigned traits = model->cluster.most_replicas > 1 ? SP_HAS_COPIES : 0;
+    const sp_client_spec *const client = &model->spec->client;
+    unsigned traits = model->can_fail ? SP_HAS_FAULTS : 0;
+    if (model->cluster.most_replicas > 1) traits |= SP_HAS_COPIES;
+    if (client->timeout.present || client->hedge_after.present || model->client.retries)
+        traits |= SP_HAS_CLIENT;
     for (const sp_dataset *dataset = &model->main; dataset; dataset = dataset->next)
         if (dataset->placement.most_shards > 1) traits |= SP_HAS_COPIES;
-    for (uint32_t q = 0; q < model->query_count; q++)
-        if (model->queries[q].step_count > 1) traits |= SP_HAS_STEPS;
+    for (const sp_query *query = model->queries; query < model->queries + model->query_count;
+         query++) {
+        const sp_step *const step = query->steps;
+        if (query->step_count > 1 || step->transaction || step->serial || step->coalesced ||
+            step->wait_for < 1 || step->row_time > 0)
+            traits |= SP_HAS_STEPS;
+    }
     return traits;
+}
+
+/* Token buckets start full. */
+static double *full_buckets(sp_arena *arena, size_t count)
+{
+    double *const full_at = SP_NEW(arena, double, count);
+    for (size_t i = 0; i < count; i++) full_at[i] = -INFINITY;
+    return full_at;
+}
+
+static void set_up_limits(sp_engine *engine)
+{
+    const sp_model *const model = engine->model;
+    const sp_incidents *const incidents = &model->incidents;
+    engine->timeout = model->client.timeout;
+    engine->retry_tokens = isinf(model->client.retry_budget) ? INFINITY : 0;
+    engine->shard_caps = full_buckets(&engine->arena, 2 * (size_t)model->cluster.shards);
+    if (model->client.tenant_limit.gap > 0)
+        engine->tenant_caps = full_buckets(&engine->arena, model->traffic->tenants->count);
+    for (uint32_t m = 0; incidents->machines && m < model->cluster.machines; m++)
+        engine->machines[m].period = incidents->machines[m];
+    if (!incidents->reigns) return;
+    engine->reigns = SP_NEW(&engine->arena, const sp_reign *, model->cluster.shards);
+    memcpy(engine->reigns, incidents->reigns, model->cluster.shards * sizeof *engine->reigns);
+}
+
+static void make_room(sp_engine *engine)
+{
+    const sp_model *const model = engine->model;
+    sp_arena *const arena = &engine->arena;
+    const size_t most = (size_t)model->cluster.most_replicas + model->most_legs;
+    engine->finder = sp_leg_finder_new(arena, model);
+    engine->candidates = SP_NEW(arena, uint32_t, most);
+    engine->times = SP_NEW(arena, double, most);
+    engine->awaited_copies = SP_NEW(arena, uint32_t, most);
+    engine->call_replies = SP_NEW(arena, sp_reply, model->cluster.most_replicas);
+    engine->leg_replies = SP_NEW(arena, sp_reply, model->most_legs);
+    engine->participants = sp_arena_take(arena, model->most_legs, sp_participant_size());
+    engine->requests.size = sizeof(sp_parked);
+    engine->errands.size = sizeof(sp_errand);
+    engine->copies.size = sizeof(sp_passing);
 }
 
 static sp_engine *engine_new(const sp_model *model, const sp_sink *sink)
@@ -86,15 +145,14 @@ static sp_engine *engine_new(const sp_model *model, const sp_sink *sink)
     sp_engine *const engine = SP_ALLOCATE(sp_engine, 1);
     engine->model = model;
     engine->sink = sink;
-    engine->finder = sp_leg_finder_new(&engine->arena, model);
-    engine->candidates = SP_NEW(&engine->arena, uint32_t, model->cluster.most_replicas);
-    engine->times = SP_NEW(&engine->arena, double, model->cluster.most_replicas);
-    engine->requests.size = sizeof(sp_parked);
-    engine->copies.size = sizeof(sp_copy);
     engine->first_cell = SP_UNMEASURED;
     engine->network = model->cluster.network.mean > 0 ? &model->cluster.network : NULL;
     engine->traits = traits_of(model);
+    for (uint32_t key = 1; key < model->traffic->key_count; key++)
+        engine->has_traced_keys |= model->traffic->keys[key].traced;
+    make_room(engine);
     build_machines(engine);
+    set_up_limits(engine);
     schedule_tick(engine, 0);
     return engine;
 }
@@ -104,7 +162,10 @@ static void engine_free(sp_engine *engine)
     for (uint32_t m = 0; m < engine->model->cluster.machines; m++)
         free(engine->machines[m].ends.times);
     sp_records_free(&engine->requests);
+    sp_records_free(&engine->errands);
     sp_records_free(&engine->copies);
+    free(engine->locks.slots);
+    free(engine->reads_in_flight.slots);
     free(engine->agenda.events);
     sp_arena_free(&engine->arena);
     free(engine);
@@ -118,21 +179,22 @@ static bool is_done(const sp_engine *engine)
 bool sp_simulate(const sp_model *model, uint32_t replication, const sp_sink *sink, sp_error *error)
 {
     sp_engine *const engine = engine_new(model, sink);
-    sp_source *const source = sp_source_open(model->traffic, replication, model->warmup);
-    sp_arrivals *const block = SP_NEW(&engine->arena, sp_arrivals, 1);
+    sp_feed *const feed = sp_feed_open(&engine->arena, model, replication);
     /* Arrivals go on, unmeasured, while measured requests have calls to send. Only a deep overload
      * outlasts this, and its latencies are lower bounds anyway. */
     const double last_arrival = model->duration + fmax(model->duration, SP_MINUTE);
     bool readable = true;
-    for (uint64_t number = 1; !is_done(engine); number += block->count) {
-        readable = sp_source_fill(source, block, error);
-        if (!readable || !block->count || block->time[0] > last_arrival) break;
+    for (uint64_t number = 1; !is_done(engine);) {
+        const sp_arrivals *const block = sp_feed_next(feed, error);
+        readable = block;
+        if (!block || !block->count || block->time[0] > last_arrival) break;
         sp_start_requests(engine, block, number);
+        number += block->count;
     }
     while (readable && !is_done(engine)) sp_advance(engine, engine->agenda.next);
     sp_flush_calls(engine);
     sp_flush_answers(engine);
-    sp_source_close(source);
+    sp_feed_close(feed);
     engine_free(engine);
     return readable;
 }

@@ -7,17 +7,28 @@
 /* Past this many waiting records a replication is saturated, and drops new requests. */
 enum { SP_MOST_PENDING = 1 << 20 };
 
-typedef enum sp_outcome { SP_ANSWERED, SP_DROPPED } sp_outcome;
+typedef enum sp_outcome {
+    SP_ANSWERED,
+    SP_FAILED, /* or refused */
+    SP_TIMED_OUT,
+    SP_DROPPED,
+} sp_outcome;
 
-/* A call of a measured request. */
+/* A call of a measured request, or one of the two lags below. */
 typedef struct sp_call {
-    float latency; /* from sending to the answer; for a copy, from the primary's end to its own */
+    float latency; /* from sending to the reply */
     uint32_t shard;
     uint32_t cell; /* batch * queries + query */
-    uint32_t kind; /* an sp_outcome, or SP_FOLLOWER_COPY */
+    uint32_t kind; /* sp_call_kind flags */
 } sp_call;
 
-enum { SP_FOLLOWER_COPY = 8 };
+enum sp_call_kind {
+    SP_CALL_FAILED = 1 << 0,
+    SP_CALL_LATE = 1 << 1,     /* its client had given up */
+    SP_CALL_EXTRA = 1 << 2,    /* a retry or a hedge */
+    SP_FOLLOWER_COPY = 1 << 3, /* from a write's end on the primary to its end on a follower */
+    SP_LATER_DONE = 1 << 4,    /* from the start of a `later` query to its end; it has no shard */
+};
 
 /* The end of a request, measured or not. */
 typedef struct sp_answer {

@@ -22,6 +22,7 @@ typedef struct sp_machine {
      * workers, one that is always free. */
     double *free_at;
     const sp_distribution *service;
+    const sp_period *period; /* of its timetable, as of its last call; or NULL */
     double slowdown;
     double work; /* offered in this interval */
     uint32_t workers;

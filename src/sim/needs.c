@@ -6,9 +6,12 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* A sampled request's need for one of some shards. */
+/* Something that a sampled request needs. It is broken once `up` falls to 0, and then takes one
+ * from its parent's. A leg starts with its shards, a step with one more than the legs it can spare,
+ * and a request, which has no parent, with 1. */
 typedef struct clause {
-    uint32_t up, request;
+    int32_t up;
+    uint32_t parent;
 } clause;
 
 typedef struct membership {
@@ -29,7 +32,7 @@ struct sp_needs {
     uint32_t *alone; /* by place, the sampled requests that need it and nothing else */
     uint32_t *first_link, *linked; /* by place, the clauses that it is in */
     clause *clauses;
-    uint32_t *broken; /* by request, its clauses with no shard up */
+
     scatter *scatters;
     uint32_t scatter_count;
     double directory_miss;
@@ -88,48 +91,76 @@ static double either(double a, double b)
     return a + b - a * b;
 }
 
-/* Returns the clause's textbook chance of failing, or 0 if the request has it already. */
-static double add_clause(sampler *in, uint32_t request, const sp_leg *leg, sp_use use)
+static uint32_t add_clause(sampler *in, uint32_t up, uint32_t parent)
+{
+    SP_RESERVE(in->clauses, in->clause_count, in->clause_capacity);
+    in->clauses[in->clause_count] = (clause){(int32_t)up, parent};
+    return (uint32_t)in->clause_count++;
+}
+
+/* Returns the leg's textbook chance of failing. */
+static double add_leg(sampler *in, uint32_t parent, const sp_leg *leg, sp_use use)
 {
     const sp_cluster *const cluster = &in->model->cluster;
-    if (leg->count == 1) {
-        uint64_t *const seen = &in->seen[leg->shards[0]];
-        const uint64_t mark = (uint64_t)request * SP_USES + use + 1;
-        if (*seen == mark) return 0;
-        *seen = mark;
-    }
+    const uint32_t own = add_clause(in, leg->count, parent);
     double down = 1;
     for (uint32_t i = 0; i < leg->count; i++) {
         SP_RESERVE(in->links, in->link_count, in->link_capacity);
-        in->links[in->link_count++] =
-            (membership){leg->shards[i] * SP_USES + use, (uint32_t)in->clause_count};
+        in->links[in->link_count++] = (membership){leg->shards[i] * SP_USES + use, own};
         down *= in->down[(cluster->shard[leg->shards[i]].pool - cluster->pools) * SP_USES + use];
     }
-    SP_RESERVE(in->clauses, in->clause_count, in->clause_capacity);
-    in->clauses[in->clause_count++] = (clause){leg->count, request};
     return down;
 }
 
+/* Whether the request needs this very shard for this use already. */
+static bool is_repeat(sampler *in, const sp_leg *leg, sp_use use)
+{
+    const uint64_t mark = (uint64_t)in->needs->samples * SP_USES + use + 1;
+    if (leg->count > 1) return false;
+    const bool repeat = in->seen[leg->shards[0]] == mark;
+    in->seen[leg->shards[0]] = mark;
+    return repeat;
+}
+
+static double add_step(sampler *in, uint32_t request, const sp_step *step, uint32_t rank,
+                       uint64_t stream)
+{
+    const sp_use use = use_of(in->model, step);
+    uint32_t count = sp_find_keyed(&in->finder, step, rank, stream);
+    double loss = 0;
+    if (step->wait_for >= 1) {
+        for (const sp_leg *leg = in->finder.legs; leg < in->finder.legs + count; leg++)
+            if (!is_repeat(in, leg, use)) loss = either(loss, add_leg(in, request, leg, use));
+        return loss;
+    }
+    count = sp_merge_legs(&in->finder, step, count);
+    const uint32_t needed = sp_legs_needed(step, count);
+    const uint32_t own = add_clause(in, count - needed + 1, request);
+    for (uint32_t i = 0; i < count; i++) loss += add_leg(in, own, &in->finder.legs[i], use) / count;
+    return sp_fewer_than(needed, count, loss);
+}
+
 /* Returns the request's textbook chance of failing. */
-static double add_request(sampler *in, uint32_t request, uint64_t stream)
+static double add_request(sampler *in, uint64_t stream)
 {
     const sp_model *const model = in->model;
     const uint32_t tenant = sp_alias_pick(model->traffic->tenants->picker, sp_scramble(stream));
     const size_t links_before = in->link_count;
+    const uint32_t request = add_clause(in, 1, SP_NONE);
     double loss = 0;
     for (const sp_step *step = in->query->steps; step < in->query->steps + in->query->step_count;
          step++) {
-        if (step->target != SP_TO_OWNERS && step->target != SP_TO_RANGE) continue;
-        const uint32_t count =
-            sp_find_keyed(&in->finder, step, sp_rank_for(step, tenant, NULL, stream),
-                          sp_step_stream(step, stream));
-        for (uint32_t i = 0; i < count; i++)
-            loss = either(loss, add_clause(in, request, &in->finder.legs[i], use_of(model, step)));
+        if (!sp_asks_shards(step)) {
+            if (step->target == SP_TO_LATER || !sp_lets_through(step, tenant, NULL, stream))
+                step += step->body;
+        } else if (step->target != SP_TO_SHARDS) {
+            loss = either(loss, add_step(in, request, step, sp_rank_for(step, tenant, NULL, stream),
+                                         sp_step_stream(step, stream)));
+        }
     }
-    if (in->link_count == links_before + 1) {
-        in->needs->alone[in->links[--in->link_count].place]++;
-        in->clause_count--;
-    }
+    if (in->link_count == links_before + 1) in->needs->alone[in->links[--in->link_count].place]++;
+    if (in->link_count == links_before) in->clause_count = request;
+    in->needs->samples++;
     return loss;
 }
 
@@ -167,9 +198,9 @@ static void sample_requests(sp_arena *arena, const sp_model *model, const sp_que
     double product = 0;
     while (needs->samples < most_samples &&
            (needs->samples < FEWEST_SAMPLES || (double)in.link_count < most_links))
-        product += add_request(&in, needs->samples++, sp_next(&stream));
+        product += add_request(&in, sp_next(&stream));
     needs->product = product / needs->samples;
-    needs->broken = SP_NEW(arena, uint32_t, needs->samples);
+
     index_links(arena, &in, places);
     free(in.links);
     free(in.clauses);
@@ -185,7 +216,8 @@ static void add_scatter(sp_arena *arena, const sp_model *model, const sp_step *s
         (scatter){step, use, member, 0, SP_NEW(arena, double, step->shard_count + 1)};
     needs->product = either(
         needs->product,
-        sp_any_of(step->count, sp_typical_down(model, step->shards, step->shard_count, use)));
+        step->weight * sp_fewer_than(sp_legs_needed(step, step->count), step->count,
+                                     sp_typical_down(model, step->shards, step->shard_count, use)));
 }
 
 sp_needs *sp_needs_sample(sp_arena *arena, const sp_model *model, const sp_query *query,
@@ -195,10 +227,10 @@ sp_needs *sp_needs_sample(sp_arena *arena, const sp_model *model, const sp_query
     sample_requests(arena, model, query, stream, needs);
     needs->scatters = SP_NEW(arena, scatter, query->step_count);
     for (const sp_step *step = query->steps; step < query->steps + query->step_count; step++) {
-        if (step->target == SP_TO_DIRECTORY) {
-            needs->directory_miss = either(needs->directory_miss, step->chance);
-            continue;
-        }
+        if (step->later) continue;
+        if (step->target == SP_TO_DIRECTORY)
+            needs->directory_miss = either(needs->directory_miss, step->weight * step->chance);
+        if (!sp_asks_shards(step)) continue;
         needs->uses[use_of(model, step)] = true;
         if (step->target == SP_TO_SHARDS) add_scatter(arena, model, step, needs);
     }
@@ -214,11 +246,12 @@ bool sp_needs_change(sp_needs *needs, uint32_t shard, sp_use use, bool down)
     const uint32_t sign = down ? 1 : UINT32_MAX;
     needs->failing += sign * needs->alone[place];
     for (uint32_t i = needs->first_link[place]; i < needs->first_link[place + 1]; i++) {
-        clause *const need = &needs->clauses[needs->linked[i]];
-        need->up -= sign;
-        if (need->up != !down) continue;
-        needs->broken[need->request] += sign;
-        if (needs->broken[need->request] == down) needs->failing += sign;
+        uint32_t at = needs->linked[i];
+        for (; at != SP_NONE; at = needs->clauses[at].parent) {
+            needs->clauses[at].up += down ? -1 : 1;
+            if (needs->clauses[at].up != !down) break;
+        }
+        if (at == SP_NONE) needs->failing += sign;
     }
     for (scatter *step = needs->scatters; step < needs->scatters + needs->scatter_count; step++)
         if (step->use == use && step->member[shard]) step->down += sign;
@@ -229,9 +262,11 @@ double sp_needs_loss(sp_needs *needs, bool directory_down)
 {
     double loss = (double)needs->failing / needs->samples;
     for (scatter *step = needs->scatters; step < needs->scatters + needs->scatter_count; step++) {
+        const sp_step *const asks = step->step;
         if (step->down && step->loss[step->down] == 0)
             step->loss[step->down] =
-                sp_overlap_above(step->step->shard_count, step->down, step->step->count, 0);
+                asks->weight * sp_overlap_above(asks->shard_count, step->down, asks->count,
+                                                asks->count - sp_legs_needed(asks, asks->count));
         loss = either(loss, step->loss[step->down]);
     }
     return directory_down ? either(loss, needs->directory_miss) : loss;

@@ -1,161 +1,363 @@
-/* A request's way through its steps. It goes as far as the answers are known, and leaves an event
+/* A request's way through its steps. It goes as far as the replies are known, and leaves an event
  * only where something new must start later. */
-#include "model/demand.h"
-#include "sim/visit.h"
 
-enum { ORDER_BITS = 20 };
+#include "sim/errand.h"
 
-/* Writes that a request does not wait for, to the rest of a key's shards. */
-static void copy_to_members(sp_engine *engine, sp_leg leg, sp_visit visit, double now)
-{
-    const uint32_t awaited = visit.shard;
-    const uint64_t stream = visit.stream;
-    for (uint32_t i = 0; i < leg.count; i++) {
-        visit.shard = leg.shards[i];
-        visit.stream = sp_member_stream(stream, i);
-        if (visit.shard != awaited) sp_write(engine, visit, SP_NONE, now);
-    }
-}
+#include <math.h>
 
-SP_INLINE void send_leg(sp_engine *engine, sp_request *request, const sp_leg *leg, sp_visit *visit,
-                        double now, unsigned traits)
-{
-    const bool has_copies = traits & SP_HAS_COPIES;
-    visit->shard = has_copies && leg->count > 1
-                       ? sp_choose_shard(engine, visit->step, *leg, visit->stream, now)
-                       : leg->shards[0];
-    /* On a lone machine, a write is one call like any other. */
-    if (!has_copies || !visit->step->write) {
-        request->step_end = sp_later(request->step_end, sp_read(engine, visit, now, traits));
-        return;
-    }
-    const bool waits = sp_write_waits(engine->model, visit->shard);
-    request->waiting += waits;
-    request->step_end =
-        sp_later(request->step_end,
-                 sp_write(engine, *visit, waits ? sp_request_id(engine, request) : SP_NONE, now));
-    if (leg->copied) {
-        copy_to_members(engine, *leg, *visit, now);
-        request->shards += leg->count - 1;
-    }
-}
+static void go_on_from(sp_engine *engine, sp_request request, double now);
 
 SP_INLINE uint32_t rank_for(const sp_step *step, const sp_request *request)
 {
     return sp_rank_for(step, request->tenant, request->traced, request->stream);
 }
 
-/* Leaves a request in its record, for an event to take up. */
-SP_INLINE void park(sp_engine *engine, const sp_request *request)
+/* The request's record, which it gets now if it has none. */
+SP_INLINE sp_parked *record_of(sp_engine *engine, sp_request *request)
 {
+    if (request->id != SP_NONE) return sp_record(&engine->requests, request->id);
+    request->id = sp_record_take(&engine->requests);
+    engine->measured_open += request->cell < SP_UNMEASURED;
     sp_parked *const record = sp_record(&engine->requests, request->id);
-    if (request->traced != record->traced)
-        memcpy(record->traced, request->traced, sizeof record->traced);
-    record->request = *request;
-    record->request.traced = record->traced;
+    record->turn = ++engine->turns;
+    record->sharer = SP_NONE;
+    return record;
 }
 
-SP_INLINE void take_step(sp_engine *engine, sp_request *request, const sp_step *step, double now,
-                         unsigned traits)
+/* Leaves a request in its record, for an event to take up. */
+SP_INLINE void park(sp_engine *engine, sp_request *request)
+{
+    sp_parked *const record = record_of(engine, request);
+    if (request->traced && request->traced != record->traced) {
+        memcpy(record->traced, request->traced, sizeof record->traced);
+        request->traced = record->traced;
+    }
+    record->request = *request;
+}
+
+/* A reply that is known, but must wait its turn among those that are not. */
+static void post_reply(sp_engine *engine, uint32_t request, uint64_t order, sp_reply reply)
+{
+    const uint32_t id = sp_record_take(&engine->errands);
+    *(sp_errand *)sp_record(&engine->errands, id) =
+        (sp_errand){.reply = reply,
+                    .request = request,
+                    .turn = ((sp_parked *)sp_record(&engine->requests, request))->turn};
+    sp_schedule(engine, reply.at, order, SP_EVENT_REPLY, id);
+}
+
+/* Sends a leg's first attempt. A leg whose reply is not yet known adds to `request->needed`, and
+ * stands meanwhile as answered now. */
+SP_INLINE sp_reply send_leg(sp_engine *engine, sp_request *request, sp_visit visit, sp_leg leg,
+                            double now, unsigned traits)
+{
+    sp_errand errand = {.visit = visit, .leg = leg};
+    errand.visit.rank = leg.rank;
+    sp_attempt(engine, &errand, now, traits);
+    if (traits & SP_HAS_COPIES && leg.copied) request->shards += leg.count - 1U;
+    if (!SP_RARELY(!sp_settles(engine, &errand, now, traits))) return errand.reply;
+    /* A copy, so that the one above need never leave the registers. */
+    sp_errand kept = errand;
+    kept.turn = record_of(engine, request)->turn;
+    kept.request = request->id;
+    sp_keep_errand(engine, &kept, now);
+    request->needed++;
+    return (sp_reply){now, SP_ANSWERED};
+}
+
+/* For a step that can spare some legs. */
+static sp_request wait_for_some(sp_engine *engine, sp_request request, sp_visit visit,
+                                uint32_t count, double now)
+{
+    uint32_t known = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t pending = request.needed;
+        engine->leg_replies[known] =
+            send_leg(engine, &request, visit, engine->finder.legs[i], now, SP_HAS_ALL);
+        known += request.needed == pending;
+        visit.stream = sp_leg_stream(visit.stream, 1);
+        visit.order++;
+    }
+    const uint32_t needed = sp_legs_needed(visit.step, count);
+    if (known == count) {
+        request.reply = sp_reply_of_some(engine, engine->leg_replies, count, needed);
+        return request;
+    }
+    request.needed = needed;
+    request.spare = count - needed;
+    request.counts_replies = true;
+    for (uint32_t i = 0; i < known; i++)
+        post_reply(engine, request.id, visit.order, engine->leg_replies[i]);
+    return request;
+}
+
+/* A saga stays at its step until its last leg is sent, and its undoing goes back the same way. */
+static sp_request take_saga_leg(sp_engine *engine, sp_request request, sp_visit visit,
+                                uint32_t count, double now)
+{
+    const bool undoing = request.role == SP_UNDO;
+    const uint32_t leg = undoing ? --request.saga_leg : request.saga_leg++;
+    visit.stream = sp_leg_stream(visit.stream, undoing ? count + leg : leg);
+    visit.order += leg;
+    request.shards++;
+    request.saga_step = request.step - 1;
+    request.step -= undoing ? leg > 0 : leg + 1 < count;
+    request.reply = send_leg(engine, &request, visit, engine->finder.legs[leg], now, SP_HAS_ALL);
+    return request;
+}
+
+/* For the steps that do not simply send all their legs and wait for them. */
+static sp_request ask_in_its_own_way(sp_engine *engine, sp_request request, sp_visit visit,
+                                     uint32_t count, double now)
+{
+    if (visit.step->transaction == SP_SAGA)
+        return take_saga_leg(engine, request, visit, count, now);
+    request.shards += count;
+    if (visit.step->transaction != SP_TWO_PHASE)
+        return wait_for_some(engine, request, visit, count, now);
+    request.reply = send_leg(engine, &request, visit,
+                             (sp_leg){.rank = rank_for(visit.step, &request)}, now, SP_HAS_ALL);
+    return request;
+}
+
+SP_INLINE void ask_shards(sp_engine *engine, sp_request *request, const sp_step *step, double now,
+                          unsigned traits)
 {
     const uint64_t stream = sp_step_stream(step, request->stream);
-    sp_visit visit = {step, stream, request->number << ORDER_BITS, 1, 0, request->cell};
-    request->step_end = now;
-    if (traits & SP_HAS_STEPS && step->target == SP_TO_DIRECTORY) {
-        if (sp_step_is_taken(step, stream))
-            request->step_end += sp_sample(step->service, sp_draw(stream, SP_DRAW_SERVICE));
-        return;
-    }
+    sp_visit visit = {.step = step,
+                      .stream = stream,
+                      .order = sp_order_of(request),
+                      .scale = 1,
+                      .deadline = INFINITY,
+                      .cell = request->cell};
     if (step->one_leg) {
         const sp_placement *const placement = &step->dataset->placement;
         const uint32_t width = traits & SP_HAS_COPIES ? placement->width : 1;
-        const sp_leg leg =
-            sp_member_leg(step, &placement->shards[(size_t)request->tenant * width], width);
         request->shards++;
-        send_leg(engine, request, &leg, &visit, now, traits);
+        request->reply =
+            send_leg(engine, request, visit,
+                     sp_member_leg(step, request->tenant,
+                                   &placement->shards[(size_t)request->tenant * width], width),
+                     now, traits);
         return;
     }
     const uint32_t count = sp_find_legs(&engine->finder, step, rank_for(step, request), stream);
     const sp_leg *const legs = engine->finder.legs;
     if (step->split) visit.scale = 1.0 / count;
+    if (traits & SP_HAS_STEPS && count > 1 &&
+        (step->transaction || sp_legs_needed(step, count) < count)) {
+        *request = ask_in_its_own_way(engine, *request, visit, count, now);
+        return;
+    }
+    sp_reply reply = {now, SP_ANSWERED};
     request->shards += count;
     for (const sp_leg *leg = legs; leg < legs + count; leg++) {
-        send_leg(engine, request, leg, &visit, now, traits);
+        reply = sp_worse(reply, send_leg(engine, request, visit, *leg, now, traits), traits);
         visit.stream = sp_leg_stream(visit.stream, 1);
         visit.order++;
     }
+    request->reply = reply;
+    if (SP_RARELY(request->needed && reply.outcome != SP_ANSWERED)) {
+        post_reply(engine, request->id, visit.order, reply);
+        request->needed++;
+    }
 }
 
-/* Takes steps from `request->step` on, where the one before ends at `request->step_end`. */
+static sp_timed *flight_of(sp_engine *engine, const sp_request *request, const sp_step *step,
+                           double now)
+{
+    const sp_query_spec *const first = engine->model->queries->spec;
+    const uint64_t read =
+        (uint64_t)(step->spec - first + 1) << 1 | (step->dataset->indexed != NULL);
+    return sp_timed_entry(&engine->reads_in_flight, read << 32 | rank_for(step, request), now);
+}
+
+/* Shares the answer of a like read that is in flight, or makes one that others may share. */
+static sp_request read_coalesced(sp_engine *engine, sp_request request, const sp_step *step,
+                                 double now)
+{
+    const sp_timed flight = *flight_of(engine, &request, step, now);
+    if (flight.until <= now) {
+        ask_shards(engine, &request, step, now, SP_HAS_ALL);
+        sp_timed *const mine = flight_of(engine, &request, step, now);
+        *mine = (sp_timed){mine->key, request.needed ? INFINITY : request.reply.at,
+                           request.reply.outcome, request.id};
+    } else if (flight.until < INFINITY) {
+        request.reply = (sp_reply){flight.until, flight.outcome};
+    } else {
+        sp_parked *const leader = sp_record(&engine->requests, flight.holder);
+        record_of(engine, &request)->sharer = leader->sharer;
+        leader->sharer = request.id;
+        request.needed = 1;
+    }
+    return request;
+}
+
+/* The directory or the cache takes a draw of its time, with no queue. */
+static sp_reply ask_service(const sp_engine *engine, const sp_request *request, const sp_step *step,
+                            double now)
+{
+    const sp_period *const timetable =
+        engine->model->incidents.services[step->target == SP_TO_CACHE ? SP_CACHE : SP_DIRECTORY];
+    const double time =
+        sp_sample(step->service, sp_draw(sp_step_stream(step, request->stream), SP_DRAW_SERVICE));
+    if (!timetable) return (sp_reply){now + time, SP_ANSWERED};
+    const sp_work_done done = sp_work_through(sp_period_at(timetable, now), now, time);
+    return (sp_reply){sp_later(done.at, now), done.failed ? SP_FAILED : SP_ANSWERED};
+}
+
+/* A request that nothing waits for, over some of this one's steps. */
+static sp_request offshoot(sp_request request, sp_role role, uint32_t step, uint32_t end_step)
+{
+    request.arrival = request.reply.at;
+    request.reply.outcome = SP_ANSWERED;
+    request.role = (uint8_t)role;
+    request.step = step;
+    request.end_step = end_step;
+    request.id = SP_NONE;
+    return request;
+}
+
+static sp_request take_special_step(sp_engine *engine, sp_request request, const sp_step *step,
+                                    double now)
+{
+    if (sp_asks_shards(step)) return read_coalesced(engine, request, step, now);
+    bool through = sp_lets_through(step, request.tenant, request.traced, request.stream);
+    if (step->target == SP_TO_CACHE) {
+        request.reply = ask_service(engine, &request, step, now);
+        through |= request.reply.outcome != SP_ANSWERED;
+        request.reply.outcome = SP_ANSWERED;
+    } else if (through && step->target == SP_TO_DIRECTORY) {
+        request.reply = ask_service(engine, &request, step, now);
+    } else if (through && step->target == SP_TO_LATER) {
+        go_on_from(engine, offshoot(request, SP_LATER, request.step, request.step + step->body),
+                   now);
+        through = false;
+    }
+    if (!through) request.step += step->body;
+    return request;
+}
+
+/* After a saga's leg: undoes those before it if it failed, and forgets the saga once it is over. */
+static sp_request review_saga(sp_engine *engine, sp_request request, double now)
+{
+    const uint32_t saga = request.saga_step;
+    if (request.reply.outcome != SP_ANSWERED && request.saga_leg > 1) {
+        sp_request undo = offshoot(request, SP_UNDO, saga, saga + 1);
+        undo.saga_leg--;
+        go_on_from(engine, undo, now);
+    }
+    if (request.step != saga) request.saga_leg = 0;
+    return request;
+}
+
+SP_INLINE void finish(sp_engine *engine, const sp_request *request, unsigned traits)
+{
+    if (!(traits & SP_HAS_STEPS) || request->role == SP_AWAITED) {
+        sp_log_answer(engine, request, request->reply);
+    } else if (request->role == SP_LATER && request->reply.outcome == SP_ANSWERED) {
+        sp_log(engine, (sp_call){(float)(request->reply.at - request->arrival), 0, request->cell,
+                                 SP_LATER_DONE});
+    }
+    if (request->id == SP_NONE) return;
+    sp_record_give(&engine->requests, request->id);
+    engine->measured_open -= request->cell < SP_UNMEASURED;
+}
+
+/* Takes steps from `request->step` on, where the one before ends with `request->reply`. */
 SP_INLINE void go_on(sp_engine *engine, sp_request *request, double now, unsigned traits)
 {
-    const sp_query *const query = &engine->model->queries[request->query];
-    const uint32_t steps = traits & SP_HAS_STEPS ? query->step_count : 1;
-    while (!request->waiting && request->step < steps) {
-        if (request->step && request->step_end > now) {
-            sp_agenda_add(&engine->agenda,
-                          (sp_event){request->step_end, request->number << ORDER_BITS,
-                                     SP_EVENT_STEP, sp_request_id(engine, request)});
+    const sp_step *const steps = engine->model->queries[request->query].steps;
+    if (!(traits & SP_HAS_STEPS)) ask_shards(engine, request, &steps[request->step++], now, traits);
+    while (traits & SP_HAS_STEPS && !request->needed) {
+        if (SP_RARELY(request->role == SP_UNDO)) {
+            request->reply.outcome = SP_ANSWERED;
+        } else if (SP_RARELY(request->saga_leg)) {
+            *request = review_saga(engine, *request, now);
+        }
+        if (request->reply.outcome != SP_ANSWERED || request->step == request->end_step) break;
+        if (request->reply.at > now) {
             park(engine, request);
+            sp_schedule(engine, request->reply.at, sp_order_of(request), SP_EVENT_STEP,
+                        request->id);
             return;
         }
-        take_step(engine, request, &query->steps[request->step++], now, traits);
+        const sp_step *const step = &steps[request->step++];
+        if (SP_RARELY(!sp_asks_shards(step) || step->coalesced)) {
+            *request = take_special_step(engine, *request, step, now);
+        } else {
+            ask_shards(engine, request, step, now, traits);
+        }
     }
-    if (request->waiting) {
+    if (traits && request->needed) {
         park(engine, request);
-        return;
-    }
-    sp_log_answer(engine, request, request->step_end, SP_ANSWERED);
-    if (request->id != SP_NONE) {
-        sp_record_give(&engine->requests, request->id);
-        engine->measured_open -= request->cell < SP_UNMEASURED;
+    } else {
+        finish(engine, request, traits);
     }
 }
 
-void sp_resume_request(sp_engine *engine, uint32_t id, double now)
+static void go_on_from(sp_engine *engine, sp_request request, double now)
 {
-    sp_request request = *(sp_request *)sp_record(&engine->requests, id);
     go_on(engine, &request, now, SP_HAS_ALL);
 }
 
-void sp_leg_answered(sp_engine *engine, uint32_t id, double answer, double now)
+void sp_on_step(sp_engine *engine, uint32_t request, double now)
 {
-    sp_request *const request = sp_record(&engine->requests, id);
-    request->step_end = sp_later(request->step_end, answer);
-    if (--request->waiting == 0) sp_resume_request(engine, id, now);
+    go_on_from(engine, ((sp_parked *)sp_record(&engine->requests, request))->request, now);
 }
 
-/* A saturated replication still counts the work that a request would have brought. */
-static void drop(sp_engine *engine, sp_request request)
+/* A pending step is decided, for its request and for any that share its read. */
+static void decide(sp_engine *engine, sp_parked *record, sp_reply reply, double now)
 {
-    const sp_model *const model = engine->model;
-    const sp_query *const query = &model->queries[request.query];
-    for (const sp_step *step = query->steps; step < query->steps + query->step_count; step++) {
-        if (step->target == SP_TO_DIRECTORY) continue;
-        const uint32_t count = sp_find_legs(&engine->finder, step, rank_for(step, &request),
-                                            sp_step_stream(step, request.stream));
-        for (const sp_leg *leg = engine->finder.legs; leg < engine->finder.legs + count; leg++) {
-            for (uint32_t i = 0; i < leg->count; i++) {
-                const sp_shard *const shard = &model->cluster.shard[leg->shards[i]];
-                const double work = sp_member_share(leg, i) *
-                                    sp_step_service(step, shard->pool)->mean *
-                                    sp_step_scale(step, shard->pool);
-                for (uint32_t r = 0; r < shard->pool->replicas; r++)
-                    engine->machines[shard->first + r].work +=
-                        work * sp_replica_share(step, shard->pool, r);
-            }
-        }
+    const sp_request *const request = &record->request;
+    const sp_step *const step =
+        &engine->model->queries[request->query].steps[request->step - (request->step > 0)];
+    if (step->coalesced && !request->saga_leg) {
+        sp_timed *const flight = flight_of(engine, request, step, now);
+        *flight = (sp_timed){flight->key, reply.at, reply.outcome, SP_NONE};
     }
-    sp_log_answer(engine, &request, request.arrival, SP_DROPPED);
+    while (record) {
+        sp_parked *const next =
+            record->sharer == SP_NONE ? NULL : sp_record(&engine->requests, record->sharer);
+        record->turn = ++engine->turns;
+        record->sharer = SP_NONE;
+        record->request.reply = reply;
+        record->request.needed = record->request.spare = 0;
+        record->request.counts_replies = false;
+        go_on_from(engine, record->request, now);
+        record = next;
+    }
 }
 
-static bool is_saturated(sp_engine *engine, double now)
+void sp_on_reply(sp_engine *engine, uint32_t errand, double now)
 {
-    const size_t records = engine->requests.live + engine->copies.live;
-    if (records + engine->ends_held < SP_MOST_PENDING) return false;
-    for (uint32_t m = 0; engine->ends_held && m < engine->model->cluster.machines; m++)
-        engine->ends_held -= sp_machine_forget(&engine->machines[m], now);
-    return records + engine->ends_held >= SP_MOST_PENDING;
+    const sp_errand *const ended = sp_record(&engine->errands, errand);
+    const sp_reply reply = ended->reply;
+    sp_parked *const record =
+        sp_is_orphan(engine, ended) ? NULL : sp_record(&engine->requests, ended->request);
+    sp_record_give(&engine->errands, errand);
+    if (!record) return;
+    sp_request *const request = &record->request;
+    if (reply.outcome != SP_ANSWERED) {
+        if (request->spare-- == 0) decide(engine, record, reply, now);
+        return;
+    }
+    request->reply.at = sp_later(request->reply.at, reply.at);
+    if (--request->needed == 0)
+        decide(engine, record, (sp_reply){request->reply.at, SP_ANSWERED}, now);
+}
+
+/* Where every leg is needed, an answer counts as soon as it is known. Anything else might decide
+ * the step while others are out, so it waits for its time. */
+void sp_leg_ended(sp_engine *engine, uint32_t errand, double now)
+{
+    const sp_errand *const ended = sp_record(&engine->errands, errand);
+    const sp_parked *const record = sp_record(&engine->requests, ended->request);
+    if (ended->reply.outcome == SP_ANSWERED && !record->request.counts_replies) {
+        sp_on_reply(engine, errand, now);
+    } else {
+        sp_schedule(engine, ended->reply.at, ended->visit.order, SP_EVENT_REPLY, errand);
+    }
 }
 
 SP_INLINE sp_request arrive(sp_engine *engine, const sp_arrivals *block, uint64_t first_number,
@@ -165,14 +367,30 @@ SP_INLINE sp_request arrive(sp_engine *engine, const sp_arrivals *block, uint64_
     if (SP_RARELY(engine->agenda.next <= now)) sp_advance(engine, now);
     return (sp_request){
         .arrival = now,
+        .reply = {now, SP_ANSWERED},
         .stream = block->stream[i],
         .number = first_number + i,
-        .traced = block->traced[i],
+        .traced = engine->has_traced_keys ? block->traced[i] : NULL,
         .tenant = block->tenant[i],
         .query = block->query[i],
         .cell = engine->first_cell + block->query[i],
+        .end_step = engine->model->queries[block->query[i]].step_count,
         .id = SP_NONE,
     };
+}
+
+/* Whether the client lets a request go out. Each one that does adds to the retry budget. */
+SP_INLINE bool is_let_out(sp_engine *engine, const sp_request *request, unsigned traits)
+{
+    const sp_client *const client = &engine->model->client;
+    if (traits & SP_HAS_FAULTS && client->tenant_limit.gap > 0 &&
+        !sp_take_token(client->tenant_limit, &engine->tenant_caps[request->tenant],
+                       request->arrival))
+        return false;
+    if (traits & SP_HAS_CLIENT && engine->retry_tokens < client->most_budget)
+        engine->retry_tokens =
+            sp_earlier(engine->retry_tokens + client->retry_budget, client->most_budget);
+    return true;
 }
 
 SP_INLINE void start_all(sp_engine *engine, const sp_arrivals *block, uint64_t first_number,
@@ -181,7 +399,11 @@ SP_INLINE void start_all(sp_engine *engine, const sp_arrivals *block, uint64_t f
     const size_t count = block->count;
     for (size_t i = 0; i < count; i++) {
         sp_request request = arrive(engine, block, first_number, i);
-        go_on(engine, &request, request.arrival, traits);
+        if (is_let_out(engine, &request, traits)) {
+            go_on(engine, &request, request.arrival, traits);
+        } else {
+            sp_log_answer(engine, &request, (sp_reply){request.arrival, SP_FAILED});
+        }
     }
 }
 
@@ -193,14 +415,17 @@ SP_INLINE void start_all(sp_engine *engine, const sp_arrivals *block, uint64_t f
     }
 
 COMPILED_FOR(start_plain, 0)
+COMPILED_FOR(start_replicated, SP_HAS_COPIES | SP_HAS_CLIENT)
 COMPILED_FOR(start_any, SP_HAS_ALL)
 
 void sp_start_requests(sp_engine *engine, const sp_arrivals *block, uint64_t first_number)
 {
-    if (is_saturated(engine, block->time[0])) {
+    if (sp_is_saturated(engine, block->time[0])) {
         for (size_t i = 0; i < block->count; i++)
-            drop(engine, arrive(engine, block, first_number, i));
+            sp_drop(engine, arrive(engine, block, first_number, i));
+    } else if (engine->traits & (SP_HAS_FAULTS | SP_HAS_STEPS)) {
+        start_any(engine, block, first_number);
     } else {
-        (engine->traits ? start_any : start_plain)(engine, block, first_number);
+        (engine->traits ? start_replicated : start_plain)(engine, block, first_number);
     }
 }

@@ -5,58 +5,96 @@
 #include "sim/agenda.h"
 #include "sim/engine.h"
 #include "sim/machine.h"
+#include "sim/timed_map.h"
 
 enum { SP_LOG_LENGTH = 512, SP_UNMEASURED = 1 << 30 };
-#define SP_NONE UINT32_MAX
-/* In place of a time that is not known yet. */
-#define SP_PENDING (-__builtin_inf())
 
+/* Events at one instant go by request, then leg, then this. */
 typedef enum sp_event_kind {
-    SP_EVENT_TICK, /* an interval starts */
-    SP_EVENT_STEP, /* a request goes on to its next step */
-    SP_EVENT_COPY, /* a write leaves its primary for the followers */
+    SP_EVENT_TICK,   /* an interval starts */
+    SP_EVENT_COPY,   /* a write leaves its primary for the followers */
+    SP_EVENT_HEDGE,  /* a read is still unanswered */
+    SP_EVENT_FAILED, /* an attempt fails, and may be retried */
+    SP_EVENT_RETRY,  /* its backoff is over */
+    SP_EVENT_REPLY,  /* a leg ends, in a step that may not wait for the others */
+    SP_EVENT_STEP,   /* a request goes on to its next step */
 } sp_event_kind;
 
 /* What a model may use. The request path is written once and compiled for a few sets of these, so
  * that a model does not pay, on every call, to test for what it lacks. */
 enum sp_traits {
     SP_HAS_COPIES = 1 << 0, /* a shard has several replicas, or a key several shards */
-    SP_HAS_STEPS = 1 << 1,  /* a query has several steps */
-    SP_HAS_ALL = (1 << 2) - 1,
+    SP_HAS_CLIENT = 1 << 1, /* timeouts, retries or hedges */
+    SP_HAS_FAULTS = 1 << 2, /* a call can fail, be refused, or meet a timetable */
+    SP_HAS_STEPS = 1 << 3,  /* a query is more than one plain step that waits for all its legs */
+    SP_HAS_ALL = (1 << 4) - 1,
 };
+
+/* How a call, an attempt or a step ends. */
+typedef struct sp_reply {
+    double at;
+    sp_outcome outcome;
+} sp_reply;
 
 /* A request lives on the stack, and gets a record only if an event will need it. */
 typedef struct sp_request {
-    double arrival;
-    double step_end; /* the latest of the step's answers that are known */
+    double arrival; /* or, for one that runs later, its start */
+    sp_reply reply; /* of its last step; while that is pending, the latest answer so far */
     uint64_t stream, number;
-    const uint32_t *traced; /* its keys from a trace */
+    const uint32_t *traced; /* its keys from a trace, or NULL */
     uint32_t tenant, query;
     uint32_t cell; /* SP_UNMEASURED or more if it is not measured */
-    uint32_t step, shards;
-    uint32_t waiting; /* legs whose answer is not known */
-    uint32_t id;      /* of its record, or SP_NONE */
+    uint32_t shards;
+    uint32_t step, end_step; /* the next to take, and the one to stop before */
+    uint32_t needed;         /* answers that its step still waits for */
+    uint32_t spare;          /* failures that the step can still bear */
+    uint32_t saga_leg;       /* legs of a saga that are sent, or are left to undo */
+    uint32_t saga_step;
+    uint32_t id;         /* of its record, or SP_NONE */
+    bool counts_replies; /* its step can spare some legs */
+    uint8_t role;        /* an sp_role */
 } sp_request;
+
+typedef enum sp_role { SP_AWAITED, SP_LATER, SP_UNDO } sp_role;
 
 typedef struct sp_parked {
     sp_request request;
+    uint64_t turn;   /* changes when a step is decided, which orphans the legs still out */
+    uint32_t sharer; /* the next request in a chain that shares one read's answer, or SP_NONE */
     uint32_t traced[SP_MOST_KEY_SETS];
 } sp_parked;
 
-/* One leg on its way to one shard. */
+/* One attempt of one leg at one shard. */
 typedef struct sp_visit {
     const sp_step *step;
     uint64_t stream, order;
     double scale; /* of its service times */
-    uint32_t shard, cell;
+    double deadline;
+    uint32_t shard, rank, cell;
+    uint32_t flags; /* for its calls: SP_CALL_EXTRA */
 } sp_visit;
 
-/* A write that its primary has yet to pass on. */
-typedef struct sp_copy {
+/* A leg, through its attempts. Like a request, it gets a record only if an event needs one. */
+typedef struct sp_errand {
     sp_visit visit;
-    double network;   /* between the client and the primary */
-    uint32_t request; /* that waits for the followers, or SP_NONE */
-} sp_copy;
+    sp_leg leg;
+    sp_reply reply;     /* of the attempt, as far as it is known */
+    sp_reply runner_up; /* of a quorum read: the reply that it would have without its worst call */
+    uint64_t tried_members,
+        tried_replicas; /* bits, by number mod 64; replicas are of `visit.shard` */
+    uint64_t turn;
+    uint32_t request;
+    uint32_t retries;
+    uint32_t copies; /* records of writes whose followers it waits for */
+} sp_errand;
+
+/* A write that its primary has yet to pass on. */
+typedef struct sp_passing {
+    sp_visit visit;
+    double network; /* between the client and the primary */
+    uint32_t primary;
+    uint32_t errand; /* that waits for the followers, or SP_NONE */
+} sp_passing;
 
 typedef struct sp_engine {
     const sp_model *model;
@@ -64,18 +102,33 @@ typedef struct sp_engine {
     sp_arena arena;
     sp_machine *machines;
     const sp_distribution *network; /* NULL if it takes no time */
-    double *work;                   /* room for each machine's */
+    double timeout;
+    unsigned traits;
+    bool has_traced_keys;
+
+    /* Room to work in: */
     sp_leg_finder finder;
-    uint32_t *candidates; /* room for a shard's replicas */
-    double *times;        /* and for their answers */
+    uint32_t *candidates;   /* a shard's replicas, or a leg's shards */
+    sp_reply *call_replies; /* one shard's */
+    sp_reply *leg_replies;  /* one step's */
+    double *times;
+    uint32_t *awaited_copies; /* those that the attempt just made would wait for */
+    struct sp_participant *participants;
+    double *work;
+
+    const sp_reign **reigns; /* each shard's current one, or NULL */
+    double *shard_caps;      /* when each token bucket will be full, [shard][write] */
+    double *tenant_caps;
+    double retry_tokens;
+    sp_timed_map locks, reads_in_flight;
 
     sp_agenda agenda;
-    sp_records requests, copies;
+    sp_records requests, errands, copies;
+    uint64_t turns;
     size_t ends_held;     /* in all machines' heaps */
     size_t measured_open; /* records of measured requests and of their copies */
     uint32_t first_cell;  /* of the batch under way, or SP_UNMEASURED */
     bool past_measured_time;
-    unsigned traits;
 
     size_t call_count, answer_count;
     sp_call calls[SP_LOG_LENGTH];
@@ -84,38 +137,61 @@ typedef struct sp_engine {
 
 void sp_flush_calls(sp_engine *engine);
 void sp_flush_answers(sp_engine *engine);
+/* Handles every event up to and at this time. */
+void sp_advance(sp_engine *engine, double time);
 
-SP_INLINE void sp_log_call(sp_engine *engine, const sp_visit *visit, double latency, uint32_t kind)
+SP_INLINE void sp_log(sp_engine *engine, sp_call call)
 {
-    if (SP_RARELY(visit->cell >= SP_UNMEASURED)) return;
-    engine->calls[engine->call_count++] =
-        (sp_call){(float)latency, visit->shard, visit->cell, kind};
+    if (SP_RARELY(call.cell >= SP_UNMEASURED)) return;
+    engine->calls[engine->call_count++] = call;
     if (SP_RARELY(engine->call_count == SP_LOG_LENGTH)) sp_flush_calls(engine);
 }
 
-SP_INLINE void sp_log_answer(sp_engine *engine, const sp_request *request, double end,
-                             sp_outcome outcome)
+SP_INLINE void sp_log_answer(sp_engine *engine, const sp_request *request, sp_reply reply)
 {
-    engine->answers[engine->answer_count++] = (sp_answer){
-        request->arrival, end, request->tenant, request->query, request->shards, outcome};
+    engine->answers[engine->answer_count++] =
+        (sp_answer){request->arrival, reply.at,        request->tenant,
+                    request->query,   request->shards, reply.outcome};
     if (SP_RARELY(engine->answer_count == SP_LOG_LENGTH)) sp_flush_answers(engine);
 }
 
-/* In requests.c: */
-void sp_start_requests(sp_engine *engine, const sp_arrivals *block, uint64_t first_number);
-void sp_resume_request(sp_engine *engine, uint32_t id, double now);
-void sp_leg_answered(sp_engine *engine, uint32_t id, double answer, double now);
-/* In engine.c: handles every event up to and at this time. */
-void sp_advance(sp_engine *engine, double time);
-
-/* The number of a request's record, which it gets now if it has none. */
-SP_INLINE uint32_t sp_request_id(sp_engine *engine, sp_request *request)
+/* Where a request's events stand among others at the same instant. A leg adds its number. */
+SP_INLINE uint64_t sp_order_of(const sp_request *request)
 {
-    if (request->id == SP_NONE) {
-        request->id = sp_record_take(&engine->requests);
-        engine->measured_open += request->cell < SP_UNMEASURED;
-    }
-    return request->id;
+    return request->number << 18;
+}
+
+SP_INLINE void sp_schedule(sp_engine *engine, double time, uint64_t order, sp_event_kind kind,
+                           uint32_t id)
+{
+    sp_agenda_add(&engine->agenda, (sp_event){time, order << 3 | kind, kind, id});
+}
+
+/* Takes a token, as the generic cell rate algorithm does: `full_at` is when the bucket is full. */
+SP_INLINE bool sp_take_token(sp_rate_cap cap, double *full_at, double now)
+{
+    if (*full_at - now > cap.slack) return false;
+    *full_at = sp_later(*full_at, now) + cap.gap;
+    return true;
+}
+
+/* The reply of something that needs `needed` of these to be answered. */
+sp_reply sp_reply_of_some(sp_engine *engine, const sp_reply *replies, uint32_t count,
+                          uint32_t needed);
+
+/* Whether `a` is the reply of something that needs both: a failure is worse than an answer, an
+ * earlier failure than a later one, and a later answer than an earlier one. */
+SP_INLINE bool sp_is_worse(sp_reply a, sp_reply b)
+{
+    if ((a.outcome == SP_ANSWERED) != (b.outcome == SP_ANSWERED)) return a.outcome != SP_ANSWERED;
+    return a.outcome == SP_ANSWERED ? a.at > b.at : a.at < b.at;
+}
+
+SP_INLINE sp_reply sp_worse(sp_reply a, sp_reply b, unsigned traits)
+{
+    if (traits & (SP_HAS_CLIENT | SP_HAS_FAULTS) && SP_RARELY(a.outcome | b.outcome))
+        return sp_is_worse(b, a) ? b : a;
+    return (sp_reply){sp_later(a.at, b.at), SP_ANSWERED};
 }
 
 #endif

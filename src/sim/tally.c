@@ -4,33 +4,50 @@
 
 #include <stdlib.h>
 
+size_t sp_cell_count(const sp_model *model)
+{
+    return ((size_t)model->batches + model->slice_count) * model->query_count;
+}
+
+bool sp_has_series(const sp_model *model, size_t cell, sp_series series)
+{
+    if (series == SP_ANSWERS) return true;
+    if (series == SP_TIMEOUTS) return model->spec->client.timeout.present;
+    if (cell >= (size_t)model->batches * model->query_count) return false;
+    return series == SP_CALLS ||
+           (series == SP_LATER_LAGS ? model->has_later
+                                    : model->demand.copies > 0 || model->incidents.adds_requests);
+}
+
 sp_tally *sp_tally_new(const sp_model *model, atomic_uint_least64_t *progress)
 {
     sp_tally *const tally = SP_ALLOCATE(sp_tally, 1);
-    const size_t cells = (size_t)model->batches * model->query_count;
+    const size_t cells = sp_cell_count(model);
     const size_t intervals = model->intervals;
+    const size_t tenants = model->traffic->tenants->count;
     tally->model = model;
     tally->progress = progress;
     tally->cells = SP_NEW(&tally->arena, sp_cell_tally, cells);
-    uint64_t *const bins = SP_NEW(&tally->arena, uint64_t, 2 * cells * SP_FINE_BINS);
-    for (size_t i = 0; i < cells; i++) {
-        tally->cells[i].answered = bins + 2 * i * SP_FINE_BINS;
-        tally->cells[i].calls = bins + (2 * i + 1) * SP_FINE_BINS;
-    }
+    uint64_t *const bins =
+        sp_arena_pages(&tally->arena, cells * SP_SERIES * SP_FINE_BINS, sizeof *bins);
+    for (size_t i = 0; i < cells; i++) tally->cells[i].bins = bins + i * SP_SERIES * SP_FINE_BINS;
     tally->first_cell = SP_NEW(&tally->arena, uint32_t, intervals);
     for (uint32_t i = 0; i < model->intervals; i++)
         tally->first_cell[i] = i * model->batches / model->intervals * model->query_count;
 
     sp_counts *const counts = &tally->counts;
     sp_arena *const arena = &counts->arena;
-    counts->shard_bins = SP_NEW(arena, uint64_t, (size_t)SP_COARSE_BINS * model->cluster.shards);
-    counts->tenant_bins = SP_NEW(arena, uint64_t, (size_t)SP_COARSE_BINS * SP_TENANT_ROWS);
-    counts->interval_bins = SP_NEW(arena, uint64_t, intervals * SP_COARSE_BINS);
-    counts->interval_failed = SP_NEW(arena, uint64_t, intervals);
+    counts->shard_bins =
+        sp_arena_pages(arena, (size_t)SP_COARSE_BINS * model->cluster.shards, sizeof(uint64_t));
+    counts->tenant_bins =
+        sp_arena_pages(arena, (size_t)SP_COARSE_BINS * SP_TENANT_ROWS, sizeof(uint64_t));
+    counts->interval_bins = sp_arena_pages(arena, intervals * SP_COARSE_BINS, sizeof(uint64_t));
     counts->goodput = SP_NEW(arena, uint64_t, intervals * model->query_count);
     counts->work = SP_NEW(arena, double, intervals * model->cluster.machines);
-    counts->tenants = SP_NEW(arena, sp_tenant_tally, model->traffic->tenants->count);
-    counts->tenant_failed = SP_NEW(arena, uint64_t, model->traffic->tenants->count);
+    counts->tenants = sp_arena_pages(arena, tenants, sizeof(sp_tenant_tally));
+    counts->shard_errors = SP_NEW(arena, sp_errors, model->cluster.shards);
+    counts->tenant_errors = sp_arena_pages(arena, tenants, sizeof(sp_errors));
+    counts->interval_errors = SP_NEW(arena, sp_errors, intervals);
     return tally;
 }
 
@@ -44,12 +61,35 @@ void sp_tally_free(sp_tally *tally)
 double sp_replication_bytes(const sp_model *model)
 {
     const sp_cluster *const cluster = &model->cluster;
-    double words = 2.0 * model->batches * model->query_count * SP_FINE_BINS +
-                   3.0 * model->traffic->tenants->count;
+    double words = (double)sp_cell_count(model) * SP_SERIES * SP_FINE_BINS +
+                   4.0 * model->traffic->tenants->count;
     for (const sp_shard *shard = cluster->shard; shard < cluster->shard + cluster->shards; shard++)
         words += SP_COARSE_BINS +
                  shard->pool->replicas * (8.0 + shard->pool->workers + model->intervals);
     return 8 * words;
+}
+
+SP_INLINE uint64_t *bins_of(const sp_cell_tally *cell, sp_series series)
+{
+    return cell->bins + (size_t)series * SP_FINE_BINS;
+}
+
+/* Counts what is unusual about a call. Returns whether it was served. */
+static bool count_unusual_call(sp_tally *tally, const sp_call *call)
+{
+    sp_cell_tally *const cell = &tally->cells[call->cell];
+    if (call->kind & (SP_FOLLOWER_COPY | SP_LATER_DONE)) {
+        bins_of(cell, call->kind & SP_LATER_DONE ? SP_LATER_LAGS
+                                                 : SP_REPLICA_LAGS)[sp_fine_bin(call->latency)]++;
+        return false;
+    }
+    const bool lost = call->kind & SP_CALL_FAILED;
+    cell->sums[SP_EXTRA_CALLS] += (call->kind & SP_CALL_EXTRA) != 0;
+    cell->sums[SP_LOST_CALLS] += lost;
+    tally->counts.shard_errors[call->shard].all +=
+        (call->kind & (SP_CALL_FAILED | SP_CALL_LATE)) != 0;
+    tally->counts.shard_errors[call->shard].untimed += lost;
+    return !lost;
 }
 
 static void count_calls(void *context, const sp_call *calls, size_t count)
@@ -59,23 +99,66 @@ static void count_calls(void *context, const sp_call *calls, size_t count)
     uint64_t *const shard_bins = tally->counts.shard_bins;
     const size_t shards = tally->model->cluster.shards;
     for (const sp_call *call = calls; call < calls + count; call++) {
-        if (call->kind == SP_FOLLOWER_COPY) continue;
+        if (call->kind && !count_unusual_call(tally, call)) continue;
         const size_t bin = sp_fine_bin(call->latency);
-        cells[call->cell].calls[bin]++;
+        bins_of(&cells[call->cell], SP_CALLS)[bin]++;
         shard_bins[(bin >> SP_COARSE_SHIFT) * shards + call->shard]++;
     }
     atomic_fetch_add_explicit(tally->progress, count, memory_order_relaxed);
 }
 
+/* Returns whether the request has a latency. */
+SP_INLINE bool count_in_cell(sp_cell_tally *cell, const sp_answer *answer, double latency,
+                             size_t bin)
+{
+    cell->sums[SP_SHARDS_ASKED] += (int32_t)answer->shards;
+    if (!SP_RARELY(answer->outcome != SP_ANSWERED)) {
+        bins_of(cell, SP_ANSWERS)[bin]++;
+        cell->sums[SP_ANSWER_TIME] += latency;
+    } else if (answer->outcome == SP_TIMED_OUT) {
+        bins_of(cell, SP_TIMEOUTS)[bin]++;
+        cell->sums[SP_TIMEOUT_TIME] += latency;
+    } else {
+        cell->sums[SP_UNTIMED]++;
+        return false;
+    }
+    return true;
+}
+
+static void count_error(sp_counts *counts, const sp_answer *answer, size_t interval, bool timed)
+{
+    counts->interval_errors[interval].all++;
+    counts->interval_errors[interval].untimed += !timed;
+    counts->tenant_errors[answer->tenant].all++;
+    counts->tenant_errors[answer->tenant].untimed += !timed;
+    counts->saturated |= answer->outcome == SP_DROPPED;
+}
+
+static void count_slice(const sp_model *model, const sp_slice *slice, sp_cell_tally *cells,
+                        const sp_answer *answers, size_t count)
+{
+    for (const sp_answer *answer = answers; answer < answers + count; answer++) {
+        if (slice->tenant != SP_NONE && answer->tenant != slice->tenant) continue;
+        if (slice->bystanders && sp_is_culprit(&model->incidents, answer->tenant)) continue;
+        const double latency = answer->end - answer->arrival;
+        cells[answer->query].sums[SP_GOODPUT] += answer->outcome == SP_ANSWERED &&
+                                                 answer->end >= slice->from &&
+                                                 answer->end < slice->until;
+        if (answer->arrival >= slice->from && answer->arrival < slice->until)
+            count_in_cell(&cells[answer->query], answer, latency, sp_fine_bin((float)latency));
+    }
+}
+
 static void count_answers(void *context, const sp_answer *answers, size_t count)
 {
     sp_tally *const tally = context;
+    const sp_model *const model = tally->model;
     const sp_counts counts = tally->counts;
-    const double duration = tally->model->duration;
-    const size_t queries = tally->model->query_count;
-    const int32_t last = (int32_t)tally->model->intervals - 1;
+    const double duration = model->duration;
+    const size_t queries = model->query_count;
+    const int32_t last = (int32_t)model->intervals - 1;
     /* Nudged, so that a time on the very edge of an interval falls into it despite rounding. */
-    const double per_time = tally->model->intervals / duration * (1 + 0x1p-50);
+    const double per_time = model->intervals / duration * (1 + 0x1p-50);
     for (const sp_answer *answer = answers; answer < answers + count; answer++) {
         const bool answered = answer->outcome == SP_ANSWERED;
         if (answered && answer->end >= 0 && answer->end < duration) {
@@ -85,26 +168,22 @@ static void count_answers(void *context, const sp_answer *answers, size_t count)
         if (SP_RARELY(answer->arrival < 0 || answer->arrival >= duration)) continue;
         const int32_t at = (int32_t)(answer->arrival * per_time);
         const size_t interval = (size_t)(at < last ? at : last);
-        sp_cell_tally *const cell = &tally->cells[tally->first_cell[interval] + answer->query];
-        cell->shards += answer->shards;
-        if (SP_RARELY(!answered)) {
-            cell->failed++;
-            counts.interval_failed[interval]++;
-            counts.tenant_failed[answer->tenant]++;
-            tally->counts.saturated |= answer->outcome == SP_DROPPED;
-            continue;
-        }
         const double latency = answer->end - answer->arrival;
         const size_t bin = sp_fine_bin((float)latency);
+        const bool timed = count_in_cell(&tally->cells[tally->first_cell[interval] + answer->query],
+                                         answer, latency, bin);
+        if (SP_RARELY(!answered)) count_error(&tally->counts, answer, interval, timed);
+        if (!timed) continue;
         const size_t row =
             answer->tenant < SP_WATCHED_TENANTS ? answer->tenant : SP_WATCHED_TENANTS;
-        cell->answered[bin]++;
-        cell->latency += latency;
         counts.interval_bins[interval * SP_COARSE_BINS + (bin >> SP_COARSE_SHIFT)]++;
         counts.tenant_bins[(bin >> SP_COARSE_SHIFT) * SP_TENANT_ROWS + row]++;
         counts.tenants[answer->tenant].latency += latency;
-        counts.tenants[answer->tenant].answered++;
+        counts.tenants[answer->tenant].timed++;
     }
+    for (size_t i = 0; i < model->slice_count; i++)
+        count_slice(model, &model->slices[i], tally->cells + (model->batches + i) * queries,
+                    answers, count);
 }
 
 static void count_work(void *context, uint32_t interval, const double *by_machine)

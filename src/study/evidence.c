@@ -6,20 +6,11 @@
 
 static void gather_sets(sp_evidence *evidence)
 {
-    const sp_totals *const totals = evidence->totals;
     const uint32_t queries = evidence->model->query_count;
     evidence->sets = SP_NEW(&evidence->scratch, sp_sample_set, queries + 1);
-    for (uint32_t i = 0; i <= queries; i++) {
-        sp_sample_set *const set = &evidence->sets[i];
-        sp_cell *const groups = SP_NEW(&evidence->scratch, sp_cell, totals->groups);
-        *set = (sp_sample_set){
-            .first_query = i ? i - 1 : 0, .end_query = i ? i : queries, .groups = groups};
-        for (size_t g = 0; g < totals->groups; g++)
-            groups[g] =
-                sp_cell_sum(&evidence->scratch, &totals->cells[g * queries + set->first_query],
-                            set->end_query - set->first_query, 1);
-        set->pooled = sp_cell_sum(&evidence->scratch, groups, totals->groups, 1);
-    }
+    for (uint32_t i = 0; i <= queries; i++)
+        evidence->sets[i] =
+            sp_gather_samples(&evidence->scratch, evidence->totals, i, SP_NONE, SP_TIMEOUTS);
 }
 
 /* Outside steady runs: whether some stretch of intervals, a twentieth of the run or more, was
@@ -98,7 +89,11 @@ static void gather_load(sp_evidence *evidence)
         }
         evidence->overloaded_shards += overloaded;
     }
-    if (totals->counts.saturated && !evidence->overloaded_shards) evidence->overloaded_shards = 1;
+    /* A lock is a queue too, and the only one where workers are unlimited. */
+    const bool lock_is_overloaded =
+        !evidence->has_queues && !model->can_fail && model->demand.lock_load >= 1;
+    if ((totals->counts.saturated || lock_is_overloaded) && !evidence->overloaded_shards)
+        evidence->overloaded_shards = 1;
 }
 
 void sp_evidence_gather(sp_evidence *evidence, const sp_totals *totals, const sp_outages *outages,

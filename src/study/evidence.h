@@ -4,14 +4,7 @@
 
 #include "sim/outages.h"
 #include "study/result.h"
-#include "study/totals.h"
-
-/* The requests of one query, or of the whole mix. */
-typedef struct sp_sample_set {
-    uint32_t first_query, end_query;
-    sp_cell pooled;
-    const sp_cell *groups;
-} sp_sample_set;
+#include "study/samples.h"
 
 typedef struct sp_evidence {
     const sp_model *model;
@@ -19,7 +12,7 @@ typedef struct sp_evidence {
     const sp_outages *outages; /* or NULL */
     sp_arena *arena;           /* the result's */
     sp_arena scratch;
-    sp_sample_set *sets; /* the whole mix, then each query */
+    sp_sample_set *sets; /* the whole mix, then each query, with timeouts as latencies */
 
     const double *utilization; /* by machine; NaN with unlimited workers */
     const double *shard_calls; /* over all replications */

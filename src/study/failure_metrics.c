@@ -58,7 +58,7 @@ static sp_loss loss_of_set(const sp_question *question)
 {
     const sp_sample_set *const set = question->set;
     const sp_evidence *const evidence = question->evidence;
-    if (set != evidence->sets) return evidence->outages->queries[set->first_query];
+    if (question->query) return evidence->outages->queries[set->first_query];
     sp_loss mix = {0};
     for (uint32_t q = set->first_query; q < set->end_query; q++) {
         const sp_loss *const loss = &evidence->outages->queries[q];

@@ -27,7 +27,7 @@ static pull pull_of(const sp_model *model)
                 continue;
             const bool to_all = step->write && placement->consistency != SP_CONSISTENCY_NONE;
             const double keys = fmin(step->count, step->legs);
-            const double calls = query->share * step->chance * keys *
+            const double calls = query->share * step->weight * keys *
                                  (!step->write                ? pool->read_quorum
                                   : model->cluster.leaderless ? pool->replicas
                                                               : 1);

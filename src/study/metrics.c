@@ -14,6 +14,30 @@ static const char *lacks_tenant_key(const sp_model *model)
     return model->main.key ? "the tenant as the shard key" : NULL;
 }
 
+/* These take the largest keys' calls away, which a redraw knows nothing of. */
+static const char *lacks_plain_keys(const sp_model *model)
+{
+    const sp_client_spec *const client = &model->spec->client;
+    const bool thinned =
+        client->cache.top.present || client->coalesce.number > 0 || client->tenant_limit.present;
+    return thinned ? "a client without cache.top, coalesce or tenant_limit" : NULL;
+}
+
+static const char *lacks_culprits(const sp_model *model)
+{
+    return model->incidents.has_culprits ? NULL : "an event in which a tenant surges or poisons";
+}
+
+static const char *lacks_followers(const sp_model *model)
+{
+    return model->demand.copies > 0 ? NULL : "a write to a primary with followers";
+}
+
+static const char *lacks_later(const sp_model *model)
+{
+    return model->has_later ? NULL : "a query with `later`, or a global index";
+}
+
 static const char *lacks_queues(const sp_model *model)
 {
     for (uint32_t s = 0; s < model->cluster.shards; s++)
@@ -26,41 +50,45 @@ static const char *lacks_queues(const sp_model *model)
 #define FRACTION "fraction", SP_UNIT_SHARE
 #define RATIO "ratio", SP_UNIT_NUMBER
 #define MS "ms", SP_UNIT_TIME
-#define PERCENTILE(name, fraction, flags)                                              \
-    {                                                                                  \
-        name, MS, SP_BY_QUERY | SP_LATENCY | (flags), sp_measure_percentile, fraction, \
-            .help = "That percentile of latency."                                      \
+#define PERCENTILE(name, fraction, flags)                                                  \
+    {                                                                                      \
+        name, MS, SP_BY_QUERY | SP_BY_EVENT | SP_LATENCY | (flags), sp_measure_percentile, \
+            fraction, .help = "That percentile of latency."                                \
     }
 
 const sp_metric sp_metrics[] = {
-    {"requests", COUNT, SP_BY_QUERY, sp_measure_requests,
+    {"requests", COUNT, SP_BY_QUERY | SP_BY_EVENT, sp_measure_requests,
      .help = "Requests that arrive in measured time, in one replication. Each is followed to its "
              "end, however late."},
     {"calls", COUNT, SP_BY_QUERY, sp_measure_calls,
      .help = "The calls that those requests made. Followers' copies are not counted."},
-    {"throughput", "1/s", SP_UNIT_RATE, SP_BY_QUERY | SP_HEADLINE, sp_measure_throughput,
+    {"throughput", "1/s", SP_UNIT_RATE, SP_BY_QUERY | SP_BY_EVENT | SP_HEADLINE,
+     sp_measure_throughput,
      .help = "Requests answered successfully within measured time, a second."},
-    {"mean", MS, SP_BY_QUERY | SP_LATENCY | SP_HEADLINE, sp_measure_mean,
-     .help = "Mean latency, from arrival to answer."},
+    {"mean", MS, SP_BY_QUERY | SP_BY_EVENT | SP_LATENCY | SP_HEADLINE, sp_measure_mean,
+     .help = "Mean latency, from arrival to answer. A request that timed out counts at the time it "
+             "gave up; one that failed or was refused counts in `error_rate` only."},
     PERCENTILE("p50", 0.5, SP_HEADLINE),
     PERCENTILE("p90", 0.9, 0),
     PERCENTILE("p95", 0.95, 0),
     PERCENTILE("p99", 0.99, SP_HEADLINE),
     PERCENTILE("p99.9", 0.999, SP_HEADLINE),
-    {"error_rate", FRACTION, SP_BY_QUERY | SP_HEADLINE, sp_measure_error_rate,
-     .help = "Requests that failed in the end."},
-    {"fanout", RATIO, SP_BY_QUERY, sp_measure_fanout,
+    {"error_rate", FRACTION, SP_BY_QUERY | SP_BY_EVENT | SP_HEADLINE, sp_measure_error_rate,
+     .help = "Requests that failed, were refused or timed out in the end."},
+    {"fanout", RATIO, SP_BY_QUERY | SP_BY_EVENT, sp_measure_fanout,
      .help = "The mean number of shards that a request asks."},
+    {"amplification", RATIO, SP_BY_QUERY | SP_HEADLINE, sp_measure_amplification,
+     .help = "Calls made for each call that the requests need without retries and hedges."},
     {"slow_share", FRACTION, SP_BY_QUERY, sp_measure_slow_share,
      .help = "Requests slower than the p99 of their query's single calls. Empty where that p99 "
              "falls on a tie or a jump. Theory: 1 − 0.99^N."},
     {"hot_shard", SHARD, SP_HEADLINE, sp_measure_hot_shard,
      .help = "The shard that was sent the most calls."},
     {"hot_share", FRACTION, SP_HEADLINE, sp_measure_hot_share, .help = "Its share of all calls."},
-    {"hot_share_median", FRACTION, 0, sp_measure_drawn_hot_share, 0.5,
+    {"hot_share_median", FRACTION, 0, sp_measure_drawn_hot_share, 0.5, .lacks = lacks_plain_keys,
      .help = "The hottest shard's expected share over 200 other draws of the hash or the ids: was "
              "this placement lucky? Where nothing is drawn, its expected share as placed."},
-    {"hot_share_p95", FRACTION, 0, sp_measure_drawn_hot_share, 0.95,
+    {"hot_share_p95", FRACTION, 0, sp_measure_drawn_hot_share, 0.95, .lacks = lacks_plain_keys,
      .help = "The share that one draw in 20 exceeds."},
     {"imbalance", RATIO, SP_HEADLINE, sp_measure_imbalance,
      .help = "That share times the number of shards: 1 is perfectly even."},
@@ -71,6 +99,17 @@ const sp_metric sp_metrics[] = {
     {"overloaded", COUNT, SP_HEADLINE, sp_measure_overloaded,
      .help = "Shards with a machine that is offered more than it can serve, in the whole run or "
              "for a twentieth of it or more."},
+    {"bystander_p99", MS, SP_BY_QUERY | SP_BY_EVENT | SP_LATENCY | SP_OF_BYSTANDERS,
+     sp_measure_percentile, 0.99, .lacks = lacks_culprits,
+     .help = "`p99`, leaving out the tenants that surge or poison."},
+    {"bystander_error_rate", FRACTION, SP_BY_QUERY | SP_BY_EVENT | SP_OF_BYSTANDERS,
+     sp_measure_error_rate, .lacks = lacks_culprits, .help = "`error_rate`, likewise."},
+    {"replica_lag_p99", MS, SP_BY_QUERY | SP_LATENCY, sp_measure_percentile, 0.99,
+     .lacks = lacks_followers, .lag = SP_REPLICA_LAGS,
+     .help = "From a write's end on the primary to its end on a follower."},
+    {"later_lag_p99", MS, SP_BY_QUERY | SP_LATENCY, sp_measure_percentile, 0.99,
+     .lacks = lacks_later, .lag = SP_LATER_LAGS,
+     .help = "From a query's answer to the end of each of its `later` queries and index updates."},
     {"availability", FRACTION, SP_BY_QUERY | SP_HEADLINE, sp_measure_availability,
      .lacks = lacks_failures,
      .help = "The share of requests that would find every machine they need, over the `failures` "
@@ -93,17 +132,46 @@ const sp_metric *sp_find_metric(const char *name)
     return NULL;
 }
 
+bool sp_slice_of_metric(const sp_metric *metric, const sp_model *model, const sp_incident *during,
+                        sp_slice *slice)
+{
+    *slice = sp_slice_during(model, during);
+    slice->bystanders = metric->flags & SP_OF_BYSTANDERS;
+    return during || slice->bystanders;
+}
+
+static sp_figure not_applicable(void)
+{
+    sp_figure none = sp_no_figure();
+    none.applies = false;
+    return none;
+}
+
 sp_figure sp_measure(const sp_metric *metric, sp_question question)
 {
-    const sp_evidence *const evidence = question.evidence;
-    if ((metric->lacks && metric->lacks(evidence->model)) ||
-        (question.set != evidence->sets && !(metric->flags & SP_BY_QUERY))) {
-        sp_figure none = sp_no_figure();
-        none.applies = false;
-        return none;
-    }
+    sp_evidence *const evidence = question.evidence;
+    const sp_model *const model = evidence->model;
+    if (metric->lacks && metric->lacks(model)) return not_applicable();
+    if (question.query &&
+        (!(metric->flags & SP_BY_QUERY) || model->queries[question.query - 1].only_follows))
+        return not_applicable();
+    sp_slice slice;
+    const uint32_t sliced = sp_slice_of_metric(metric, model, question.during, &slice)
+                                ? sp_find_slice(model, slice)
+                                : SP_NONE;
+    const sp_series series = metric->lag                                     ? metric->lag
+                             : question.strict && metric->flags & SP_LATENCY ? SP_ANSWERS
+                                                                             : SP_TIMEOUTS;
+    const bool is_usual = sliced == SP_NONE && series == SP_TIMEOUTS;
+    const sp_sample_set samples = is_usual ? evidence->sets[question.query]
+                                           : sp_gather_samples(&evidence->scratch, evidence->totals,
+                                                               question.query, sliced, series);
+    if (metric->lag && question.query && samples.pooled.answered.total == 0)
+        return not_applicable();
+    question.set = &samples;
     question.parameter = metric->parameter;
     sp_figure figure = metric->measure(&question);
+    if (!is_usual && metric->flags & SP_LATENCY) figure.theory = NAN;
     if (metric->flags & SP_LATENCY && evidence->overloaded_shards) figure.note = SP_NOTE_OVERLOADED;
     return figure;
 }

@@ -8,11 +8,16 @@ enum sp_metric_flags {
     SP_BY_QUERY = 1 << 0, /* given for each query as well as for the whole mix */
     SP_LATENCY = 1 << 1,  /* grows without bound under overload */
     SP_HEADLINE = 1 << 2, /* a column of variants.csv */
+    SP_BY_EVENT = 1 << 3, /* can be asked for `during` an event */
+    SP_OF_BYSTANDERS = 1 << 4,
 };
 
 /* One figure to work out. */
 typedef struct sp_question {
     sp_evidence *evidence;
+    uint32_t query;            /* 0 for the whole mix, or its number plus 1 */
+    const sp_incident *during; /* or NULL */
+    /* Set by sp_measure: */
     const sp_sample_set *set;
     double parameter;
     bool strict; /* a request that failed counts as infinitely slow, as in an `slo` line */
@@ -27,7 +32,8 @@ typedef struct sp_metric {
     double parameter;
     /* What the variant lacks for this metric to apply, or NULL. Optional. */
     const char *(*lacks)(const sp_model *model);
-    double scale; /* of its values, in the program's units, where that is not 1 */
+    sp_series lag; /* that it is a percentile of, if not of latency */
+    double scale;  /* of its values, in the program's units, where that is not 1 */
     const char *help;
 } sp_metric;
 
@@ -36,6 +42,9 @@ extern const size_t sp_metric_count;
 
 const sp_metric *sp_find_metric(const char *name);
 sp_figure sp_measure(const sp_metric *metric, sp_question question);
+/* The slice that it is measured on, which is all requests if this returns false. */
+bool sp_slice_of_metric(const sp_metric *metric, const sp_model *model, const sp_incident *during,
+                        sp_slice *slice);
 sp_shown sp_show_metric(const sp_metric *metric, double value);
 
 /* In request_metrics.c: */
@@ -44,6 +53,7 @@ sp_figure sp_measure_calls(const sp_question *question);
 sp_figure sp_measure_throughput(const sp_question *question);
 sp_figure sp_measure_error_rate(const sp_question *question);
 sp_figure sp_measure_fanout(const sp_question *question);
+sp_figure sp_measure_amplification(const sp_question *question);
 /* In latency_metrics.c: */
 sp_figure sp_measure_mean(const sp_question *question);
 sp_figure sp_measure_percentile(const sp_question *question);

@@ -1,4 +1,5 @@
 /* Metrics that count requests. */
+#include "stats/interval.h"
 #include "study/metrics.h"
 
 #include <math.h>
@@ -7,7 +8,12 @@ typedef double (*cell_reader)(const sp_cell *cell);
 
 static double calls_of(const sp_cell *cell)
 {
-    return cell->calls.total;
+    return cell->calls.total + cell->lost_calls;
+}
+
+static double needed_calls_of(const sp_cell *cell)
+{
+    return calls_of(cell) - cell->extra_calls;
 }
 
 static double goodput_of(const sp_cell *cell)
@@ -17,7 +23,7 @@ static double goodput_of(const sp_cell *cell)
 
 static double failed_of(const sp_cell *cell)
 {
-    return cell->failed;
+    return cell->errors;
 }
 
 static double shards_of(const sp_cell *cell)
@@ -58,13 +64,19 @@ sp_figure sp_measure_calls(const sp_question *question)
 
 sp_figure sp_measure_throughput(const sp_question *question)
 {
-    return per_replication(question, goodput_of, SP_SECOND / question->evidence->model->duration);
+    const sp_slice time = sp_slice_during(question->evidence->model, question->during);
+    return per_replication(question, goodput_of, SP_SECOND / (time.until - time.from));
 }
 
 sp_figure sp_measure_error_rate(const sp_question *question)
 {
     sp_figure figure = sp_clamped(ratio(question, failed_of, sp_cell_requests), 1);
-    if (figure.value == 0) return sp_exact_figure(0);
+    const sp_model *const model = question->evidence->model;
+    if (figure.value == 0 && !model->can_fail && !model->spec->client.timeout.present)
+        return sp_exact_figure(0);
+    /* None seen does not show that there are none. */
+    if (figure.value == 0 && !isnan(figure.high))
+        figure.high = fmin(1, sp_poisson_upper(0) / sp_cell_requests(&question->set->pooled));
     if (question->evidence->totals->counts.saturated) figure.note = SP_NOTE_OVERLOADED;
     return figure;
 }
@@ -72,4 +84,9 @@ sp_figure sp_measure_error_rate(const sp_question *question)
 sp_figure sp_measure_fanout(const sp_question *question)
 {
     return sp_counted(ratio(question, shards_of, sp_cell_requests));
+}
+
+sp_figure sp_measure_amplification(const sp_question *question)
+{
+    return sp_counted(ratio(question, calls_of, needed_calls_of));
 }

@@ -29,13 +29,18 @@ typedef struct sp_shard_row {
 } sp_shard_row;
 
 typedef struct sp_tenant_row {
-    const char *name, *shards;
+    const char *name, *shards, *neighbour;
     double share, requests, mean, p99, error_rate;
 } sp_tenant_row;
 
 typedef struct sp_interval_row {
     double start, requests, goodput, error_rate, p99, utilization;
 } sp_interval_row;
+
+typedef struct sp_event_row {
+    const char *name, *kind;
+    double start, end; /* in seconds */
+} sp_event_row;
 
 typedef struct sp_curve_point {
     double x;
@@ -68,6 +73,17 @@ typedef struct sp_remedies {
     double apart_load, rest_load;
 } sp_remedies;
 
+/* Sums over some tenants. */
+typedef struct sp_harm {
+    double tenants, requests, errors, timed, latency;
+} sp_harm;
+
+/* The other tenants, by how many of their shards are those of the first that surges or poisons. */
+typedef struct sp_neighbours {
+    const char *culprit, *deed; /* NULL where there is none */
+    sp_harm wholly, partly, apart;
+} sp_neighbours;
+
 typedef struct sp_result {
     sp_arena arena;
     sp_query_result *queries; /* the whole mix, then each query */
@@ -77,6 +93,8 @@ typedef struct sp_result {
     sp_interval_row *timeline;
     sp_curve_point *availability; /* by the shards that a read needs */
     sp_slo_result *slos;
+    sp_event_row *events;
+    size_t event_count;
     size_t shard_count, tenant_count, interval_count, availability_count, slo_count;
     uint32_t *heat_shards;
     float *heat; /* utilization, [interval][heat shard] */
@@ -86,11 +104,12 @@ typedef struct sp_result {
     double duration, warmup, horizon;
     double settling_time; /* of the busiest stable machine, at the load it was seen to have */
     uint32_t replications, machines;
-    bool saturated;
+    bool saturated, sheds_load, hedges;
     bool placed_by_luck; /* generated keys, each on one shard that is as good as random */
     bool has_failover, has_zone_failures;
     const char *placement_caveat;
     sp_remedies remedies;
+    sp_neighbours neighbours;
 } sp_result;
 
 /* `query` is 0 for the whole mix. The metric must be in the table. */

@@ -49,11 +49,13 @@ static void fill_shards(const sp_evidence *evidence, sp_result *result)
     for (size_t s = 0; s < shards; s++) {
         const uint64_t *const bins = evidence->totals->counts.shard_bins + s;
         rows[s].calls = evidence->shard_calls[s] / model->replications;
-        rows[s].share = evidence->shard_calls[s] / calls->total;
+        rows[s].share =
+            evidence->shard_calls[s] / (calls->total + evidence->sets->pooled.lost_calls);
         rows[s].utilization = highest(evidence->utilization, &model->cluster.shard[s]);
         rows[s].p50 = coarse_quantile(bins, shards, calls, 0.5);
         rows[s].p99 = coarse_quantile(bins, shards, calls, 0.99);
-        rows[s].error_rate = rows[s].calls > 0 ? 0 : NAN;
+        rows[s].error_rate =
+            (double)evidence->totals->counts.shard_errors[s].all / evidence->shard_calls[s];
         rows[s].bytes = round(rows[s].bytes * model->data.bytes);
     }
     result->shards = rows;
@@ -64,18 +66,30 @@ static sp_tenant_row tenant_row(const sp_evidence *evidence, uint32_t rank)
 {
     const sp_model *const model = evidence->model;
     const sp_counts *const counts = &evidence->totals->counts;
-    const double answered = (double)counts->tenants[rank].answered;
-    const double failed = (double)counts->tenant_failed[rank];
+    const double timed = (double)counts->tenants[rank].timed;
+    const double requests = timed + (double)counts->tenant_errors[rank].untimed;
     return (sp_tenant_row){
         .share = model->traffic->tenants->share[rank],
-        .requests = (answered + failed) / model->replications,
-        .mean = counts->tenants[rank].latency / answered,
-        .p99 = rank < SP_WATCHED_TENANTS
-                   ? coarse_quantile(counts->tenant_bins + rank, SP_TENANT_ROWS,
-                                     &evidence->sets->pooled.answered, 0.99)
-                   : NAN,
-        .error_rate = failed / (answered + failed),
+        .requests = requests / model->replications,
+        .mean = counts->tenants[rank].latency / timed,
+        .p99 = NAN,
+        .error_rate = (double)counts->tenant_errors[rank].all / requests,
     };
+}
+
+/* A tenant past the largest has one only if an event names it. */
+static double tenant_p99(sp_evidence *evidence, uint32_t rank)
+{
+    if (rank < SP_WATCHED_TENANTS)
+        return coarse_quantile(evidence->totals->counts.tenant_bins + rank, SP_TENANT_ROWS,
+                               &evidence->sets->pooled.answered, 0.99);
+    sp_slice own = sp_slice_during(evidence->model, NULL);
+    own.tenant = rank;
+    const uint32_t slice = sp_find_slice(evidence->model, own);
+    if (slice == SP_NONE) return NAN;
+    const sp_sample_set samples =
+        sp_gather_samples(&evidence->scratch, evidence->totals, 0, slice, SP_TIMEOUTS);
+    return samples.pooled.answered.total < 100 ? NAN : sp_cell_quantile(&samples.pooled, 0.99);
 }
 
 /* NULL where the shard key is not the tenant, whose rows may then be anywhere. */
@@ -90,12 +104,14 @@ static const char *shards_of(sp_arena *arena, const sp_model *model, uint32_t ra
     return sp_builder_close(&shards, arena);
 }
 
-static void add_tenant(const sp_evidence *evidence, uint32_t rank, sp_result *result)
+static void add_tenant(sp_evidence *evidence, uint32_t rank, sp_result *result)
 {
+    const uint32_t neighbour = sp_noisy_neighbour(evidence->model, rank);
     sp_tenant_row row = tenant_row(evidence, rank);
-    sp_key_buffer buffer;
-    const sp_key key = sp_population_key(evidence->model->traffic->tenants, rank, &buffer);
-    row.name = sp_copy(&result->arena, key.text, key.length);
+    row.p99 = tenant_p99(evidence, rank);
+    row.name = sp_tenant_name(&result->arena, evidence->model, rank);
+    row.neighbour =
+        neighbour == SP_NONE ? NULL : sp_tenant_name(&result->arena, evidence->model, neighbour);
     row.shards = shards_of(&result->arena, evidence->model, rank);
     result->tenants[result->tenant_count++] = row;
 }
@@ -105,22 +121,23 @@ static bool is_worse(const sp_tenant_row *a, const sp_tenant_row *b)
     return a->error_rate != b->error_rate ? a->error_rate > b->error_rate : a->mean > b->mean;
 }
 
-/* The largest, then the worst-served of those with enough requests to tell. */
-static void fill_tenants(const sp_evidence *evidence, sp_result *result)
+/* The largest and those that events name, then the worst-served of those with enough requests. */
+static void fill_tenants(sp_evidence *evidence, sp_result *result)
 {
     enum { ENOUGH_REQUESTS = 20 };
     const sp_counts *const counts = &evidence->totals->counts;
     const uint32_t tenants = evidence->model->traffic->tenants->count;
-    result->tenants = SP_NEW(&result->arena, sp_tenant_row, SP_WATCHED_TENANTS + WORST_SERVED);
+    result->tenants = SP_NEW(&result->arena, sp_tenant_row,
+                             SP_WATCHED_TENANTS + WORST_SERVED + evidence->model->incidents.count);
     struct {
         sp_tenant_row row;
         uint32_t rank;
     } worst[WORST_SERVED + 1];
     size_t count = 0;
     for (uint32_t rank = 0; rank < tenants; rank++) {
-        if (rank < SP_WATCHED_TENANTS) {
+        if (rank < SP_WATCHED_TENANTS || sp_is_culprit(&evidence->model->incidents, rank)) {
             add_tenant(evidence, rank, result);
-        } else if (counts->tenants[rank].answered + counts->tenant_failed[rank] >=
+        } else if (counts->tenants[rank].timed + counts->tenant_errors[rank].untimed >=
                    ENOUGH_REQUESTS) {
             const sp_tenant_row row = tenant_row(evidence, rank);
             size_t at = count;
@@ -154,9 +171,9 @@ static void fill_timeline(const sp_evidence *evidence, sp_result *result)
     result->timeline = SP_NEW(&result->arena, sp_interval_row, model->intervals);
     for (size_t i = 0; i < model->intervals; i++) {
         const uint64_t *const bins = counts->interval_bins + i * SP_COARSE_BINS;
-        const double failed = (double)counts->interval_failed[i];
+        const double failed = (double)counts->interval_errors[i].all;
         const double requests =
-            failed +
+            (double)counts->interval_errors[i].untimed +
             sp_histogram_view(bins, 1, answered->first >> SP_COARSE_SHIFT,
                               (answered->end + (1U << SP_COARSE_SHIFT) - 1) >> SP_COARSE_SHIFT,
                               SP_COARSE_SHIFT)

@@ -1,5 +1,6 @@
 /* Runs a study on threads. A job is one replication, or one variant's outages. Jobs are taken in
  * order and pooled in order, so at most one variant for each thread is in memory at a time. */
+#include "study/pilot.h"
 #include "study/study.h"
 #include "study/summary.h"
 
@@ -48,7 +49,9 @@ static void open_case(runner *run, sp_case *at, case_run *state)
     sp_error error;
     pthread_mutex_unlock(&run->lock);
     if (!at->model) at->model = sp_model_take(run->study->traffic, at->spec, &error);
-    sp_totals *const totals = at->model ? sp_totals_new(at->model) : NULL;
+    if (at->model) sp_add_slices(at->model, at->slos);
+    sp_totals *const totals =
+        at->model && sp_time_hedges(at->model, &error) ? sp_totals_new(at->model) : NULL;
     pthread_mutex_lock(&run->lock);
     state->totals = totals;
     if (!totals) note_failure(run, &error);

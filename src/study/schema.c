@@ -36,6 +36,10 @@ static const sp_field fields[] = {
              "drawn independently of the tenant and of one another."},
     {SP_FIELD(sp_scenario_spec, placement), .block = &sp_placement_block, .fallback = "{}",
      .help = "How keys are mapped to shards."},
+    {SP_FIELD(sp_scenario_spec, client), .block = &sp_client_block,
+     .help = "What the application does about slow and failed calls."},
+    {SP_FIELD(sp_scenario_spec, events), .block = &sp_event_block, .flags = SP_LIST,
+     .help = "What happens during the run. Each has `at` and one kind."},
     {SP_FIELD(sp_scenario_spec, failures), .block = &sp_failures_block,
      .help = "Drives a second simulation, of outages over many years, which yields `availability`. "
              "It does not touch latency."},
@@ -55,7 +59,7 @@ static const sp_field fields[] = {
     {SP_FIELD(sp_scenario_spec, seed), .unit = SP_UNIT_COUNT, .max = 0x1p53, .fallback = "1",
      .help = "The same seed gives the same bytes."},
     {SP_FIELD(sp_scenario_spec, slo), .flags = SP_TEXT | SP_LIST,
-     .help = "Lines such as `p99 < 50ms` or `my-query.availability >= 99.9%`."},
+     .help = "Lines such as `p99 < 50ms` or `my-query.error_rate < 1% during my-event`."},
     {SP_FIELD(sp_scenario_spec, compare), .flags = SP_RAW,
      .help = "A list of strategies, or a map from a variant's name to its changes."},
     {SP_FIELD(sp_scenario_spec, sweep), .flags = SP_RAW,
@@ -63,5 +67,7 @@ static const sp_field fields[] = {
     {0},
 };
 
-const sp_block sp_scenario_block = {
-    .name = "the scenario", .size = sizeof(sp_scenario_spec), .fields = fields};
+const sp_block sp_scenario_block = {.name = "the scenario",
+                                    .size = sizeof(sp_scenario_spec),
+                                    .fields = fields,
+                                    .check = sp_check_scenario};

@@ -92,17 +92,70 @@ static const char *find_comparison(const char *text, sp_slo *line, size_t *lengt
     return NULL;
 }
 
+static bool find_event(const sp_scenario_spec *spec, sp_slo *line, sp_error *error)
+{
+    sp_hint hint = {.typed = line->during};
+    size_t found = 0;
+    for (size_t i = 0; i < spec->events.count; i++) {
+        const char *const name = sp_event_name(SP_ITEM(spec->events, sp_event_spec, i));
+        if (sp_equal(name, line->during) && !found++) line->event = i;
+        sp_hint_offer(&hint, name);
+    }
+    if (!found)
+        return sp_fail(error, line->pos, "slo: there is no event '%.80s'; %s", line->during,
+                       sp_hint_text(&hint));
+    if (found > 1)
+        return sp_fail(error, line->pos, "slo: %zu events go by '%.80s'; give each its own name",
+                       found, line->during);
+    if (line->metric.flags & SP_BY_EVENT) return true;
+    return sp_fail(error, line->pos,
+                   "slo: %s is not measured during an event; use a latency, error_rate or "
+                   "throughput, or leave out 'during'",
+                   line->metric.name);
+}
+
+static const sp_incident *incident_of(const sp_slo *line, const sp_model *model)
+{
+    return line->during ? &model->incidents.items[line->event] : NULL;
+}
+
+void sp_add_slices(sp_model *model, const sp_slo *lines)
+{
+    sp_slice slice;
+    if (model->incidents.has_culprits &&
+        sp_slice_of_metric(sp_find_metric("bystander_p99"), model, NULL, &slice))
+        sp_slice_for(model, slice);
+    for (size_t i = 0; i < model->spec->slo.count; i++)
+        if (sp_slice_of_metric(&lines[i].metric, model, incident_of(&lines[i], model), &slice))
+            sp_slice_for(model, slice);
+    for (size_t i = 0; i < model->incidents.count; i++) {
+        slice = sp_slice_during(model, NULL);
+        slice.tenant = model->incidents.items[i].tenant;
+        if (slice.tenant != SP_NONE && slice.tenant >= SP_WATCHED_TENANTS)
+            sp_slice_for(model, slice);
+    }
+}
+
 static bool parse_line(sp_arena *arena, const sp_scenario_spec *spec, sp_slo *line, sp_error *error)
 {
     size_t length = 0;
-    const char *const comparison = find_comparison(line->text, line, &length);
+    static const char separator[] = " during ";
+    const char *const first_comparison = line->text + strcspn(line->text, "<>\xe2");
+    const char *const during = strstr(first_comparison, separator);
+    const char *const subject =
+        during ? sp_copy(arena, line->text, (size_t)(during - line->text)) : line->text;
+    if (during)
+        line->during =
+            trimmed(arena, during + strlen(separator), strlen(during + strlen(separator)));
+    const char *const comparison = find_comparison(subject, line, &length);
     if (!comparison)
         return sp_fail(error, line->pos, "slo: '%.80s' compares nothing; write it as in p99 < 50ms",
                        line->text);
     const char *const limit = comparison + length;
-    return read_subject(arena, spec, trimmed(arena, line->text, (size_t)(comparison - line->text)),
-                        line, error) &&
-           read_limit(trimmed(arena, limit, strlen(limit)), line, error);
+    return read_subject(arena, spec, trimmed(arena, subject, (size_t)(comparison - subject)), line,
+                        error) &&
+           read_limit(trimmed(arena, limit, strlen(limit)), line, error) &&
+           (!line->during || find_event(spec, line, error));
 }
 
 const sp_slo *sp_parse_slos(sp_arena *arena, const sp_scenario_spec *spec, sp_error *error)
@@ -119,6 +172,11 @@ const sp_slo *sp_parse_slos(sp_arena *arena, const sp_scenario_spec *spec, sp_er
 bool sp_check_slo(const sp_slo *line, const sp_model *model, sp_error *error)
 {
     const char *const lacking = line->metric.lacks ? line->metric.lacks(model) : NULL;
+    if (line->set && model->queries[line->set - 1].only_follows)
+        return sp_fail(error, line->pos,
+                       "slo: query '%.80s' is only a follow-up, and is measured with the query "
+                       "that makes it; name that one",
+                       line->query);
     if (!lacking) return true;
     return sp_fail(error, line->pos, "slo: %s needs %s; add that, or remove this line",
                    line->metric.name, lacking);
@@ -136,7 +194,8 @@ static bool holds(const sp_slo *line, double value)
 sp_slo_result sp_judge_slo(const sp_slo *line, sp_evidence *evidence)
 {
     const sp_figure figure = sp_measure(
-        &line->metric, (sp_question){evidence, &evidence->sets[line->set], .strict = true});
+        &line->metric,
+        (sp_question){evidence, line->set, incident_of(line, evidence->model), .strict = true});
     const double low = figure.exact ? figure.value : figure.low;
     const double high = figure.exact ? figure.value : figure.high;
     sp_slo_result result = {line, figure, SP_UNSURE, NULL};

@@ -1,4 +1,5 @@
-/* Lines of the form [QUERY.]METRIC < VALUE. A line passes when its whole interval does. */
+/* Lines of the form [QUERY.]METRIC < VALUE [during EVENT]. A line passes when its whole interval
+ * does. */
 #ifndef SP_STUDY_SLO_H
 #define SP_STUDY_SLO_H
 
@@ -11,6 +12,8 @@ typedef struct sp_slo {
     uint32_t set;     /* 0 for the whole mix, or the query's number plus 1 */
     sp_metric metric; /* a copy, since a line may name any percentile */
     const char *comparison;
+    const char *during; /* or NULL */
+    size_t event;
     double limit; /* in the metric's own unit */
 } sp_slo;
 
@@ -18,6 +21,8 @@ typedef struct sp_slo {
 const sp_slo *sp_parse_slos(sp_arena *arena, const sp_scenario_spec *spec, sp_error *error);
 /* Refuses a line that this model cannot answer. */
 bool sp_check_slo(const sp_slo *line, const sp_model *model, sp_error *error);
+/* Has the model count apart the requests that these lines and the metrics need. */
+void sp_add_slices(sp_model *model, const sp_slo *lines);
 sp_slo_result sp_judge_slo(const sp_slo *line, sp_evidence *evidence);
 
 #endif

@@ -32,7 +32,7 @@ static void fill_queries(sp_evidence *evidence, sp_result *result)
         query->figures = SP_NEW(&result->arena, sp_figure, sp_metric_count);
         for (size_t i = 0; i < sp_metric_count; i++)
             query->figures[i] = sp_measure(
-                &sp_metrics[i], (sp_question){.evidence = evidence, .set = &evidence->sets[q]});
+                &sp_metrics[i], (sp_question){.evidence = evidence, .query = (uint32_t)q});
         fill_latencies(&result->arena, &evidence->sets[q].pooled, query);
     }
 }
@@ -51,7 +51,8 @@ static void fill_availability(sp_evidence *evidence, sp_result *result)
 static double settling_time(const sp_evidence *evidence)
 {
     const sp_model *const model = evidence->model;
-    if (!evidence->has_queues || evidence->overloaded_shards || !model->steady) return 0;
+    if (!evidence->has_queues || evidence->overloaded_shards || !model->steady || model->can_fail)
+        return 0;
     const sp_offer *const offer = &model->demand.machine[evidence->busiest_machine];
     const uint32_t workers = model->cluster.shard[evidence->busiest_shard].pool->workers;
     const double mean = offer->load / offer->calls;
@@ -72,9 +73,9 @@ static bool is_placed_by_luck(const sp_model *model)
     for (uint32_t q = 0; q < model->query_count; q++)
         if (model->queries[q].spec->scan.present) return false;
     /* A ring is random too, but its shards are uneven. */
-return main->placement.blind && !main->placement.ring_points && main->placement.most_shards == 1 &&
-           main->layout.keys->generated && !main->layout.keys->grows && !spec->pin.count &&
-           spec->dedicate.number == 0;
+    return main->placement.blind && !main->placement.ring_points &&
+           main->placement.most_shards == 1 && main->layout.keys->generated &&
+           !main->layout.keys->grows && !spec->pin.count && spec->dedicate.number == 0;
 }
 
 static void fill_background(const sp_evidence *evidence, sp_result *result)
@@ -87,12 +88,28 @@ static void fill_background(const sp_evidence *evidence, sp_result *result)
     result->settling_time = settling_time(evidence);
     result->replications = model->replications;
     result->machines = model->cluster.machines;
+    result->sheds_load = model->spec->cluster.queue_limit.present;
+    result->hedges = model->spec->client.hedge_after.present;
     result->saturated = evidence->totals->counts.saturated;
     result->placed_by_luck = is_placed_by_luck(model);
     result->has_failover = model->cluster.failover > 0 && model->cluster.most_replicas > 1;
     result->has_zone_failures = model->failures.parts[SP_PART_ZONE].count > 0;
     if (placement->caveat)
         result->placement_caveat = sp_format(&result->arena, "%s", placement->caveat);
+}
+
+static void fill_events(const sp_model *model, sp_result *result)
+{
+    result->event_count = model->incidents.count;
+    result->events = SP_NEW(&result->arena, sp_event_row, result->event_count);
+    for (size_t i = 0; i < result->event_count; i++) {
+        const sp_incident *const incident = &model->incidents.items[i];
+        const double until = incident->query != SP_NONE && isinf(incident->until)
+                                 ? incident->from
+                                 : fmin(incident->until, model->duration);
+        result->events[i] = (sp_event_row){incident->name, sp_event_action(incident->spec)->name,
+                                           incident->from / SP_SECOND, until / SP_SECOND};
+    }
 }
 
 void sp_summarize(const sp_totals *totals, const sp_outages *outages, const sp_slo *slos,
@@ -104,6 +121,8 @@ void sp_summarize(const sp_totals *totals, const sp_outages *outages, const sp_s
     fill_availability(&evidence, result);
     fill_background(&evidence, result);
     sp_fill_rows(&evidence, result);
+    fill_events(totals->model, result);
+    result->neighbours = sp_weigh_neighbours(&evidence);
     result->remedies = sp_weigh_remedies(&evidence, result->shards);
     result->slo_count = totals->model->spec->slo.count;
     result->slos = SP_NEW(&result->arena, sp_slo_result, result->slo_count);

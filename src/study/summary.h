@@ -13,4 +13,10 @@ void sp_fill_rows(sp_evidence *evidence, sp_result *result);
 /* In remedies.c: */
 sp_remedies sp_weigh_remedies(sp_evidence *evidence, const sp_shard_row *shards);
 
+/* In neighbours.c. A tenant's noisy neighbour shares a shard with it, and either surges or poisons,
+ * or sends at least twice its traffic and half a shard's even share. It may be SP_NONE. */
+uint32_t sp_noisy_neighbour(const sp_model *model, uint32_t rank);
+const char *sp_tenant_name(sp_arena *arena, const sp_model *model, uint32_t rank);
+sp_neighbours sp_weigh_neighbours(sp_evidence *evidence);
+
 #endif

@@ -28,7 +28,7 @@ static const sp_step *only_step(const sp_query *query)
     const sp_step *const last = &query->steps[query->step_count - 1];
     for (const sp_step *step = query->steps; step < last; step++)
         if (step->target != SP_TO_DIRECTORY) return NULL;
-    return last;
+    return last->wait_for < 1 || last->transaction ? NULL : last;
 }
 
 static bool has_unawaited_legs(const sp_step *step)
@@ -58,11 +58,11 @@ static void add_machine(mixture *mix, double weight, const sp_offer *offer, cons
                         const sp_pool *pool)
 {
     const sp_distribution *const distribution = sp_step_service(step, pool);
-    const double service = distribution->mean * sp_step_scale(step, pool);
+    const double service = sp_step_work(step, pool);
     sp_mmc queue = {.service = service, .drain = 1};
     double wait = 0;
     if (pool->workers == SP_UNLIMITED) {
-        mix->markovian &= distribution->exponential;
+        mix->markovian &= distribution->exponential && step->row_time == 0;
     } else if (!offer->poisson || offer->load >= pool->workers) {
         wait = NAN;
     } else if (offer->exponential) {

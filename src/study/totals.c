@@ -8,7 +8,8 @@ sp_totals *sp_totals_new(const sp_model *model)
     const size_t groups = (size_t)model->replications * model->batches;
     totals->model = model;
     totals->groups = (uint32_t)groups;
-    totals->cells = SP_NEW(&totals->arena, sp_cell, groups * model->query_count);
+    totals->cells =
+        SP_NEW(&totals->arena, sp_kept_cell, model->replications * sp_cell_count(model));
     totals->work = SP_NEW(&totals->arena, double, groups * model->cluster.machines);
     totals->shard_calls =
         SP_NEW(&totals->arena, double, (size_t)model->replications * model->cluster.shards);
@@ -32,12 +33,26 @@ double sp_totals_bytes(const sp_model *model)
     return 8 * each_group * model->replications * model->batches + sp_replication_bytes(model);
 }
 
-static sp_histogram keep(sp_arena *arena, const uint64_t *bins, uint32_t *first, uint32_t *end)
+static void widen(uint32_t *first, uint32_t *end, const sp_histogram *seen)
 {
-    const sp_histogram seen = sp_histogram_view(bins, 1, 0, SP_FINE_BINS, 0);
-    if (seen.total > 0 && seen.first < *first) *first = seen.first;
-    if (seen.end > *end) *end = seen.end;
-    return sp_histogram_sum(arena, &seen, 1);
+    if (seen->total > 0 && seen->first < *first) *first = seen->first;
+    if (seen->end > *end) *end = seen->end;
+}
+
+static void keep_cells(sp_totals *totals, const sp_tally *tally, sp_kept_cell *cells)
+{
+    for (size_t i = 0; i < sp_cell_count(totals->model); i++) {
+        memcpy(cells[i].sums, tally->cells[i].sums, sizeof cells[i].sums);
+        for (sp_series series = 0; series < SP_SERIES; series++) {
+            if (!sp_has_series(totals->model, i, series)) continue;
+            const sp_histogram seen = sp_histogram_view(
+                tally->cells[i].bins + (size_t)series * SP_FINE_BINS, 1, 0, SP_FINE_BINS, 0);
+            cells[i].series[series] = sp_histogram_sum(&totals->arena, &seen, 1);
+            if (series <= SP_TIMEOUTS)
+                widen(&totals->first_answer_bin, &totals->end_answer_bin, &seen);
+            if (series == SP_CALLS) widen(&totals->first_call_bin, &totals->end_call_bin, &seen);
+        }
+    }
 }
 
 static void add_groups(sp_totals *totals, const sp_tally *tally)
@@ -46,23 +61,12 @@ static void add_groups(sp_totals *totals, const sp_tally *tally)
     const size_t queries = model->query_count;
     const size_t machines = model->cluster.machines;
     const size_t first_group = (size_t)totals->replications_added * model->batches;
-    sp_cell *const cells = totals->cells + first_group * queries;
-    for (size_t i = 0; i < model->batches * queries; i++) {
-        const sp_cell_tally *const from = &tally->cells[i];
-        cells[i] = (sp_cell){
-            .answered = keep(&totals->arena, from->answered, &totals->first_answer_bin,
-                             &totals->end_answer_bin),
-            .calls =
-                keep(&totals->arena, from->calls, &totals->first_call_bin, &totals->end_call_bin),
-            .latency = from->latency,
-            .shards = (double)from->shards,
-            .failed = (double)from->failed,
-        };
-    }
+    sp_kept_cell *const cells = totals->cells + totals->replications_added * sp_cell_count(model);
+    keep_cells(totals, tally, cells);
     for (size_t interval = 0; interval < model->intervals; interval++) {
         const size_t batch = interval * model->batches / model->intervals;
         for (size_t q = 0; q < queries; q++)
-            cells[batch * queries + q].goodput +=
+            cells[batch * queries + q].sums[SP_GOODPUT] +=
                 (double)tally->counts.goodput[interval * queries + q];
         for (size_t m = 0; m < machines; m++)
             totals->work[(first_group + batch) * machines + m] +=
@@ -75,6 +79,15 @@ static void add_counts(uint64_t *sum, const uint64_t *part, size_t first, size_t
 {
     for (size_t i = first; i < end; i++)
         if (part[i]) sum[i] += part[i];
+}
+
+static void add_errors(sp_errors *sum, const sp_errors *part, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (!part[i].all) continue;
+        sum[i].all += part[i].all;
+        sum[i].untimed += part[i].untimed;
+    }
 }
 
 static size_t coarse_end(uint32_t fine_end)
@@ -97,15 +110,17 @@ static void pool_counts(sp_totals *totals, const sp_counts *part)
     for (size_t i = 0; i < model->intervals; i++)
         add_counts(sum->interval_bins, part->interval_bins, i * SP_COARSE_BINS + first,
                    i * SP_COARSE_BINS + end);
-    add_counts(sum->interval_failed, part->interval_failed, 0, model->intervals);
+    add_errors(sum->interval_errors, part->interval_errors, model->intervals);
+    add_errors(sum->shard_errors, part->shard_errors, shards);
     add_counts(sum->goodput, part->goodput, 0, (size_t)model->intervals * model->query_count);
-    add_counts(sum->tenant_failed, part->tenant_failed, 0, tenants);
+    if (part->saturated || model->can_fail || model->spec->client.timeout.present)
+        add_errors(sum->tenant_errors, part->tenant_errors, tenants);
     for (size_t i = 0; i < (size_t)model->intervals * model->cluster.machines; i++)
         sum->work[i] += part->work[i];
     for (size_t i = 0; i < tenants; i++) {
-        if (!part->tenants[i].answered) continue;
+        if (!part->tenants[i].timed) continue;
         sum->tenants[i].latency += part->tenants[i].latency;
-        sum->tenants[i].answered += part->tenants[i].answered;
+        sum->tenants[i].timed += part->tenants[i].timed;
     }
     sum->saturated |= part->saturated;
 }
@@ -119,6 +134,8 @@ void sp_totals_add(sp_totals *totals, sp_tally *tally)
          bin < coarse_end(totals->end_call_bin); bin++)
         for (size_t s = 0; s < shards; s++)
             shard_calls[s] += (double)(int64_t)tally->counts.shard_bins[bin * shards + s];
+    for (size_t s = 0; s < shards; s++)
+        shard_calls[s] += (double)tally->counts.shard_errors[s].untimed;
     if (totals->replications_added++) {
         pool_counts(totals, &tally->counts);
     } else {
@@ -128,27 +145,10 @@ void sp_totals_add(sp_totals *totals, sp_tally *tally)
     sp_tally_free(tally);
 }
 
-sp_cell sp_cell_sum(sp_arena *arena, const sp_cell *cells, size_t count, size_t stride)
+const sp_kept_cell *sp_cells_of(const sp_totals *totals, uint32_t group, uint32_t slice)
 {
-    if (count == 1) return *cells;
-    sp_histogram *const answered = SP_NEW(arena, sp_histogram, count);
-    sp_histogram *const calls = SP_NEW(arena, sp_histogram, count);
-    sp_cell sum = {0};
-    for (size_t i = 0; i < count; i++) {
-        const sp_cell *const cell = &cells[i * stride];
-        answered[i] = cell->answered;
-        calls[i] = cell->calls;
-        sum.latency += cell->latency;
-        sum.shards += cell->shards;
-        sum.failed += cell->failed;
-        sum.goodput += cell->goodput;
-    }
-    sum.answered = sp_histogram_sum(arena, answered, count);
-    sum.calls = sp_histogram_sum(arena, calls, count);
-    return sum;
-}
-
-double sp_cell_requests(const sp_cell *cell)
-{
-    return cell->answered.total + cell->failed;
+    const sp_model *const model = totals->model;
+    const size_t part = slice == SP_NONE ? group % model->batches : model->batches + slice;
+    return totals->cells + group / model->batches * sp_cell_count(model) +
+           part * model->query_count;
 }

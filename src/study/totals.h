@@ -4,20 +4,18 @@
 
 #include "sim/tally.h"
 
-/* Some requests: one query's or several, in one group or several. */
-typedef struct sp_cell {
-    sp_histogram answered, calls;
-    double latency; /* summed over those answered */
-    double shards, failed;
-    double goodput; /* answers given in the group's time */
-} sp_cell;
+/* A tally's cell, without its empty bins. */
+typedef struct sp_kept_cell {
+    sp_histogram series[SP_SERIES];
+    double sums[SP_SUMS];
+} sp_kept_cell;
 
 /* A group is a replication, or a batch in time of the only one. */
 typedef struct sp_totals {
     const sp_model *model;
     sp_arena arena;
     uint32_t groups, replications_added;
-    sp_cell *cells;      /* [group][query] */
+    sp_kept_cell *cells; /* [replication][as in its tally] */
     double *work;        /* [group][machine] */
     double *shard_calls; /* [replication][shard] */
     sp_counts counts;
@@ -31,8 +29,7 @@ void sp_totals_add(sp_totals *totals, sp_tally *tally);
 void sp_totals_free(sp_totals *totals);
 double sp_totals_bytes(const sp_model *model);
 
-/* The sum of `count` cells that lie `stride` apart. */
-sp_cell sp_cell_sum(sp_arena *arena, const sp_cell *cells, size_t count, size_t stride);
-double sp_cell_requests(const sp_cell *cell);
+/* A group's cells, by query. `slice` is SP_NONE for all requests. */
+const sp_kept_cell *sp_cells_of(const sp_totals *totals, uint32_t group, uint32_t slice);
 
 #endif

@@ -1,0 +1,46 @@
+/* The `events` list: things that happen at set times. */
+#ifndef SP_MODEL_EVENTS_H
+#define SP_MODEL_EVENTS_H
+
+#include "base/field.h"
+
+enum { SP_MOST_EVENTS = 1000 };
+
+/* What stands beside the shards and can fail too. */
+typedef enum sp_service { SP_DIRECTORY, SP_CACHE, SP_COORDINATOR, SP_SERVICES } sp_service;
+
+/* A word that names a service, or a block. */
+typedef struct sp_target_spec {
+    sp_value self, shard, replica, zone, target, factor;
+} sp_target_spec;
+
+typedef struct sp_surge_spec {
+    sp_value self, factor, tenant, ramp;
+} sp_surge_spec;
+
+typedef struct sp_poison_spec {
+    sp_value self, tenant;
+} sp_poison_spec;
+
+typedef struct sp_run_spec {
+    sp_value self, query;
+} sp_run_spec;
+
+typedef struct sp_event_spec {
+    sp_value self, at, length, name;
+    sp_target_spec fail, slow, stall;
+    sp_surge_spec surge;
+    sp_poison_spec poison;
+    sp_run_spec run;
+} sp_event_spec;
+
+extern const sp_block sp_event_block;
+
+/* The one setting that says what happens. Its name is the event's kind. */
+const sp_value *sp_event_action(const sp_event_spec *spec);
+/* Its `name`, or else its kind. */
+const char *sp_event_name(const sp_event_spec *spec);
+/* The service that a target names, or SP_SERVICES. */
+sp_service sp_target_service(const sp_target_spec *spec);
+
+#endif

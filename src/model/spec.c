@@ -1,0 +1,30 @@
+#include "model/spec.h"
+
+#include "base/text.h"
+
+bool sp_is_run_by_event(const sp_scenario_spec *spec, const sp_query_spec *query)
+{
+    for (size_t i = 0; i < spec->events.count; i++) {
+        const sp_value *const name = &SP_ITEM(spec->events, sp_event_spec, i)->run.query;
+        if (name->present && sp_equal(name->text, query->self.name)) return true;
+    }
+    return false;
+}
+
+bool sp_check_scenario(const void *scenario, sp_error *error)
+{
+    const sp_scenario_spec *const spec = scenario;
+    const sp_workload_spec *const workload = &spec->workload;
+    if (workload->trace.columns.query.present || workload->queries.count == 1) return true;
+    for (size_t i = 0; i < workload->queries.count; i++) {
+        const sp_query_spec *const query = SP_ITEM(workload->queries, sp_query_spec, i);
+        if (query->share.present || sp_is_follow_up(workload, query) ||
+            sp_is_run_by_event(spec, query))
+            continue;
+        return sp_fail(error, query->self.pos,
+                       "query '%.80s' has no share, and no query or event names it; give it one, "
+                       "such as share: 20%%",
+                       query->self.name);
+    }
+    return sp_check_shares(workload, error);
+}

@@ -1,0 +1,96 @@
+/* What the verdict says of errors, of the client's extra calls, and of events. */
+#include "report/findings.h"
+
+#include <math.h>
+
+static void tell_errors(sp_findings *findings, const sp_case *at)
+{
+    const double amplification = sp_headline(at, "amplification")->value;
+    const char *const extra = amplification > 1.005
+                                  ? SAY("retries and hedges add %s to the calls",
+                                        sp_show(amplification - 1, SP_UNIT_SHARE).text)
+                                  : NULL;
+    if (sp_headline(at, "error_rate")->value > 0) {
+        sp_add_finding(findings, at, "errors",
+                       sp_within(findings, at,
+                                 SAY("%s of the requests fail%s%s.", SAID(at, "error_rate"),
+                                     extra ? ", and " : "", extra ? extra : "")));
+    } else if (extra) {
+        sp_add_finding(findings, at, "errors", sp_within(findings, at, SAY("%s.", extra)));
+    }
+}
+
+/* Compares the last tenth of the run with the time before the first event. */
+static void tell_recovery(sp_findings *findings, const sp_case *at)
+{
+    const sp_result *const result = &at->result;
+    double first = INFINITY;
+    double last = 0;
+    for (const sp_event_row *event = result->events; event < result->events + result->event_count;
+         event++) {
+        first = fmin(first, event->start);
+        last = fmax(last, event->end);
+    }
+    double requests[2] = {0};
+    double errors[2] = {0};
+    for (const sp_interval_row *row = result->timeline;
+         row < result->timeline + result->interval_count; row++) {
+        const bool is_after =
+            row->start >= last && row->start >= 0.9 * result->duration / SP_SECOND;
+        if (row->requests == 0 || (!is_after && row->start >= first / 2)) continue;
+        requests[is_after] += row->requests;
+        errors[is_after] += row->requests * row->error_rate;
+    }
+    if (!(errors[true] / requests[true] > 0.5 && errors[false] / requests[false] < 0.1)) return;
+    sp_add_finding(findings, at, "recovery",
+                   sp_within(findings, at,
+                             SAY("the cluster has not recovered: the last event ends at %s, and %s "
+                                 "of the requests still fail at the end of the run.",
+                                 sp_show(last * SP_SECOND, SP_UNIT_TIME).text,
+                                 sp_show(errors[true] / requests[true], SP_UNIT_SHARE).text)));
+}
+
+static void describe_harm(FILE *out, const char *who, const sp_harm *harm)
+{
+    if (harm->requests == 0) return;
+    fprintf(out, "%s the %s that share%s %s", ftell(out) ? ";" : "",
+            sp_show(harm->tenants, SP_UNIT_COUNT).text, harm->tenants == 1 ? "s" : "", who);
+    if (harm->timed > 0)
+        fprintf(out, " average%s %s%s", harm->tenants == 1 ? "s" : "",
+                sp_show(harm->latency / harm->timed, SP_UNIT_TIME).text,
+                harm->errors > 0 ? " and" : "");
+    if (harm->errors > 0)
+        fprintf(out, " lose%s %s of requests", harm->tenants == 1 ? "s" : "",
+                sp_show(harm->errors / harm->requests, SP_UNIT_SHARE).text);
+}
+
+static void tell_neighbours(sp_findings *findings, const sp_case *at)
+{
+    const sp_neighbours *const neighbours = &at->result.neighbours;
+    if (!neighbours->culprit) return;
+    sp_builder harms;
+    FILE *const out = sp_builder_open(&harms);
+    describe_harm(out, "all their shards with it", &neighbours->wholly);
+    describe_harm(out, "some", &neighbours->partly);
+    describe_harm(out, "none", &neighbours->apart);
+    const char *const told = sp_builder_close(&harms, findings->arena);
+    if (*told)
+        sp_add_finding(
+            findings, at, "neighbours",
+            sp_within(findings, at,
+                      SAY("tenant %s's %s falls on the others like this, over the whole run:%s.",
+                          neighbours->culprit, neighbours->deed, told)));
+}
+
+void sp_tell_incidents(sp_findings *findings)
+{
+    void (*const topics[])(sp_findings * findings, const sp_case *at) = {tell_recovery, tell_errors,
+                                                                         tell_neighbours};
+    const sp_study *const study = findings->study;
+    for (size_t i = 0; i < SP_COUNT(topics); i++) {
+        const size_t most = findings->table.count + SP_MOST_TOLD * findings->table.columns;
+        for (const sp_case *at = study->cases;
+             at < study->cases + study->count && findings->table.count < most; at++)
+            topics[i](findings, at);
+    }
+}

@@ -1,0 +1,89 @@
+#include "sim/routing.h"
+
+static bool needs_primary(const sp_cluster *cluster, const sp_step *step)
+{
+    return !cluster->leaderless && (step->write || step->read_from == SP_READ_PRIMARY);
+}
+
+bool sp_can_serve(sp_engine *engine, const sp_step *step, uint32_t shard, double now)
+{
+    const sp_cluster *const cluster = &engine->model->cluster;
+    const sp_shard *const at = &cluster->shard[shard];
+    if (needs_primary(cluster, step) && sp_primary_of(engine, shard, now, SP_HAS_ALL) == SP_NONE)
+        return false;
+    uint32_t live = 0;
+    for (uint32_t r = 0; r < at->pool->replicas; r++)
+        live += sp_is_up(&engine->machines[at->first + r], now);
+    return live >= (step->write ? at->pool->write_quorum : at->pool->read_quorum);
+}
+
+typedef struct members {
+    sp_engine *engine;
+    const sp_step *step;
+    const uint32_t *shards, *candidates;
+    double now;
+} members;
+
+/* The load on a shard's primary if the call is bound for it, else its live replicas' mean. */
+static double member_load(void *context, uint32_t candidate)
+{
+    const members *const among = context;
+    sp_engine *const engine = among->engine;
+    const uint32_t shard = among->shards[among->candidates[candidate]];
+    const sp_shard *const at = &engine->model->cluster.shard[shard];
+    sp_machine *const machines = &engine->machines[at->first];
+    if (needs_primary(&engine->model->cluster, among->step))
+        return sp_load_of(engine, &machines[sp_primary_of(engine, shard, among->now, SP_HAS_ALL)],
+                          among->now);
+    double load = 0;
+    double live = 0;
+    for (uint32_t r = 0; r < at->pool->replicas; r++) {
+        load += sp_load_of(engine, &machines[r], among->now);
+        live += sp_is_up(&machines[r], among->now);
+    }
+    return load / live;
+}
+
+uint32_t sp_choose_member(sp_engine *engine, const sp_step *step, sp_leg leg, uint64_t shunned,
+                          uint64_t bits, double now)
+{
+    const bool may_be_down = engine->model->incidents.machines;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < leg.count; i++)
+        if (!(shunned & sp_bit(i)) &&
+            (!may_be_down || sp_can_serve(engine, step, leg.shards[i], now)))
+            engine->candidates[count++] = i;
+    if (!count) return SP_NONE;
+    members among = {engine, step, leg.shards, engine->candidates, now};
+    return engine->candidates[sp_choose(leg.choice, count, bits, member_load, &among)];
+}
+
+double sp_replica_load(void *replicas, uint32_t candidate)
+{
+    const sp_replicas *const among = replicas;
+    const uint32_t replica = among->candidates ? among->candidates[candidate] : candidate;
+    return sp_load_of(among->engine, &among->engine->machines[among->first + replica], among->now);
+}
+
+sp_replicas sp_live_replicas(sp_engine *engine, uint32_t shard, uint64_t shunned, double now)
+{
+    const sp_shard *const at = &engine->model->cluster.shard[shard];
+    const uint32_t primary = sp_primary_of(engine, shard, now, SP_HAS_ALL);
+    sp_replicas live = {engine, at->first, 0, engine->candidates, now};
+    for (uint32_t r = 0; r < at->pool->replicas; r++) {
+        if (shunned & sp_bit(r) || !sp_is_up(&engine->machines[at->first + r], now)) continue;
+        live.candidates[live.count++] = r;
+        if (r != primary) continue;
+        live.candidates[live.count - 1] = live.candidates[0];
+        live.candidates[0] = r;
+    }
+    return live;
+}
+
+uint32_t sp_take_replica(sp_replicas *replicas, sp_read_from rule, uint64_t bits)
+{
+    const uint32_t pick = sp_choose(rule, replicas->count, bits, sp_replica_load, replicas);
+    const uint32_t replica = replicas->candidates[pick];
+    replicas->candidates[pick] = replicas->candidates[--replicas->count];
+    return replica;
+}
