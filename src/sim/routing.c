@@ -32,7 +32,8 @@ static double member_load(void *context, uint32_t candidate)
     const uint32_t shard = among->shards[among->candidates[candidate]];
     const sp_shard *const at = &engine->model->cluster.shard[shard];
     sp_machine *const machines = &engine->machines[at->first];
-    if (needs_primary(&engine->model->cluster, among->step))
+    const sp_step *const step = among->step;
+    if (step->write ? !engine->model->cluster.leaderless : step->read_from == SP_READ_PRIMARY)
         return sp_load_of(engine, &machines[sp_primary_of(engine, shard, among->now, SP_HAS_ALL)],
                           among->now);
     double load = 0;
