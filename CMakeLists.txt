@@ -29,8 +29,7 @@ endif()
 find_package(Threads REQUIRED)
 find_package(Iconv REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET gsl yaml-0.1 libxxhash zlib nettle libb2
-                  libmurmurhash)
+pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET gsl yaml-0.1 libxxhash zlib nettle libb2)
 # libcsv has no pkg-config file.
 find_path(CSV_INCLUDE_DIR csv.h REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)

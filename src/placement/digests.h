@@ -1,4 +1,4 @@
-/* Library hashes that several rules share, and words read from their bytes. */
+/* Hashes that several rules share, and words read from their bytes. */
 #ifndef SP_PLACEMENT_DIGESTS_H
 #define SP_PLACEMENT_DIGESTS_H
 
@@ -22,6 +22,11 @@ uint64_t sp_sha512_head(const void *bytes, size_t length);
 /* MurmurHash3 x86_32 with seed 0. */
 uint32_t sp_murmur3(const void *bytes, size_t length);
 uint32_t sp_crc32(const void *bytes, size_t length);
+
+static inline uint32_t sp_rotate32(uint32_t word, unsigned bits)
+{
+    return word << bits | word >> (32 - bits);
+}
 
 /* `count` is at most 8. */
 static inline uint64_t sp_read_le(const void *bytes, size_t count)

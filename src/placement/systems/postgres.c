@@ -15,17 +15,12 @@ static const sp_field fields[] = {
     {0},
 };
 
-static uint32_t rotate(uint32_t word, unsigned bits)
-{
-    return word << bits | word >> (32 - bits);
-}
-
 static void mix(uint32_t words[3])
 {
     static const unsigned turns[] = {4, 6, 8, 16, 19, 4};
     for (size_t i = 0; i < SP_COUNT(turns); i++) {
         uint32_t *const other = &words[(i + 2) % 3];
-        words[i % 3] = (words[i % 3] - *other) ^ rotate(*other, turns[i]);
+        words[i % 3] = (words[i % 3] - *other) ^ sp_rotate32(*other, turns[i]);
         *other += words[(i + 1) % 3];
     }
 }
@@ -35,7 +30,7 @@ static uint64_t finish(uint32_t words[3])
     static const unsigned turns[] = {14, 11, 25, 16, 4, 14, 24};
     for (size_t i = 0; i < SP_COUNT(turns); i++) {
         const uint32_t other = words[(i + 1) % 3];
-        words[(i + 2) % 3] = (words[(i + 2) % 3] ^ other) - rotate(other, turns[i]);
+        words[(i + 2) % 3] = (words[(i + 2) % 3] ^ other) - sp_rotate32(other, turns[i]);
     }
     return (uint64_t)words[1] << 32 | words[2];
 }
