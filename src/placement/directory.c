@@ -79,7 +79,7 @@ static const char *default_hash(const void *spec)
 static const sp_field fields[] = {
     {SP_FIELD(directory_spec, file), .flags = SP_PATH,
      .help = "A CSV file that is the table, with the columns `key` and `shard`. It must list every "
-             "key."},
+             "key; the new keys of inserts go to the shards in turn."},
     {SP_FIELD(directory_spec, balance), SP_WORDS("load", "size", "count", "hash"),
      .fallback_for = default_balance,
      .help = "How the table is filled without a `file`; by default `load`. `load` and `size` put "
@@ -236,6 +236,7 @@ const sp_strategy sp_directory_strategy = {
               .size = sizeof(directory_spec),
               .fields = fields,
               .check = check},
+    .lists_keys = true,
     .needs_keys = needs_keys,
     .prepare = prepare,
     .locate = locate,

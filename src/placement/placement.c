@@ -57,8 +57,8 @@ bool sp_router_needs_keys(const sp_placement_spec *spec)
 static bool check_second_table(const sp_placement_spec *spec, sp_error *error)
 {
     /* Other strategies' files list hash values, which serve any table. */
-    const bool is_directory = sp_equal(strategy_of(spec)->block.name, "directory");
-    const sp_value *const setting = setting_of(spec, is_directory ? "file" : "bounds");
+    const sp_value *const setting =
+        setting_of(spec, strategy_of(spec)->lists_keys ? "file" : "bounds");
     if (!setting) return true;
     return sp_fail(error, setting->pos,
                    "placement.%s names values of the shard key, so it cannot place the table of a "
@@ -210,7 +210,7 @@ static bool fill_row(sp_router *router, uint32_t row, uint32_t *shards, sp_error
 {
     const sp_placement *const placement = &router->placement;
     const sp_population *const keys = router->layout.keys;
-    if (!placement->shards) {
+    if (!placement->shards && (row < keys->count || !router->strategy->lists_keys)) {
         sp_key_buffer buffer;
         return router->strategy->locate(router, key_of_row(keys, row, &buffer), shards, error);
     }

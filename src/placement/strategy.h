@@ -6,6 +6,8 @@
 
 typedef struct sp_strategy {
     sp_block block; /* its name and its settings */
+    /* Its table is a list of keys, not a rule, so new keys are dealt to the shards in turn. */
+    bool lists_keys;
     /* Optional: without it, the strategy never needs the keys. */
     bool (*needs_keys)(const void *settings);
     /* The router arrives with its layout, one shard a key and no lookup. This leaves in it either

@@ -31,6 +31,16 @@ TEST(routing_needs_the_file_alone)
     assert_false(sp_router_locate(&router, (sp_key){"Acme", 4}, &shard, &error));
 }
 
+TEST(new_keys_are_dealt_in_turn)
+{
+    const sp_layout layout = layout_of("{count: 2, ids: increasing}", 2);
+    const sp_placement placement = placed(from_file("key,shard\n1,0\n2,0\n", ""), &layout);
+    uint32_t on_second = 0;
+    for (uint32_t row = 0; row < 2 + placement.new_keys; row++) on_second += placement.shards[row];
+    assert_true(placement.new_keys > 0);
+    assert_int_equal(on_second, placement.new_keys / 2);
+}
+
 TEST(faults_are_named)
 {
     static const char *const cases[][3] = {
@@ -57,6 +67,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_file_is_the_table_however_it_is_saved),
         cmocka_unit_test(routing_needs_the_file_alone),
+        cmocka_unit_test(new_keys_are_dealt_in_turn),
         cmocka_unit_test(faults_are_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
