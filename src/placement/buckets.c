@@ -33,17 +33,6 @@ static bool needs_keys(const void *settings)
     return ((const buckets_spec *)settings)->balance.word != BY_COUNT;
 }
 
-/* Returns each shard's share of the buckets. */
-static const double *fill_in_runs(sp_arena *arena, bucket_table *table, uint32_t shards)
-{
-    double *const share = SP_NEW(arena, double, shards);
-    for (uint32_t bucket = 0; bucket < table->count; bucket++) {
-        table->shard_of[bucket] = (uint32_t)((uint64_t)bucket * shards / table->count);
-        share[table->shard_of[bucket]] += 1.0 / table->count;
-    }
-    return share;
-}
-
 /* `weight` is by rank, or NULL where all keys are alike. */
 static bool fill_by_packing(bucket_table *table, const sp_layout *layout, const double *weight,
                             sp_error *error)
@@ -78,8 +67,10 @@ static bool prepare(sp_arena *arena, const void *settings, sp_router *router, sp
     *table = (bucket_table){&spec->hash, count, SP_NEW(arena, uint32_t, count)};
     router->state = table;
     if (spec->balance.word == BY_COUNT) {
-        router->placement.hash_share = fill_in_runs(arena, table, layout->shards);
-        router->placement.blind = sp_hash_is_blind(&spec->hash, layout->keys);
+        for (uint32_t bucket = 0; bucket < count; bucket++)
+            table->shard_of[bucket] = (uint32_t)((uint64_t)bucket * layout->shards / count);
+        if (sp_hash_is_blind(&spec->hash, layout->keys))
+            sp_weigh_slots(arena, table->shard_of, count, router);
         return true;
     }
     const bool by_load = spec->balance.word == BY_LOAD;

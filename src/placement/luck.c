@@ -113,7 +113,7 @@ static void build_deck(sp_arena *arena, sp_luck *luck)
 
 sp_luck *sp_luck_new(sp_arena *arena, const sp_placement *placement, const sp_layout *layout)
 {
-    if (!placement->blind && !placement->dealt) return NULL;
+    if (!placement->blind && !placement->dealt && !placement->hash_share) return NULL;
     sp_luck *const luck = SP_NEW(arena, sp_luck, 1);
     *luck = (sp_luck){
         .placement = placement,

@@ -5,6 +5,7 @@
 #include "placement/strategy.h"
 #include "scenario/bind.h"
 
+#include <math.h>
 #include <string.h>
 #include <xxhash.h>
 
@@ -26,6 +27,22 @@ bool sp_size_is_load(const sp_layout *layout)
     for (uint32_t rank = 0; rank < layout->keys->count; rank++)
         if (layout->size[rank] != layout->keys->share[rank]) return false;
     return true;
+}
+
+void sp_set_chances(const double *chances, sp_router *router)
+{
+    const uint32_t shards = router->layout.shards;
+    router->placement.hash_share = chances;
+    router->placement.blind = true;
+    for (uint32_t shard = 0; shard < shards; shard++)
+        if (fabs(chances[shard] * shards - 1) > 0.01) router->placement.blind = false;
+}
+
+void sp_weigh_slots(sp_arena *arena, const uint32_t *owner, uint32_t slots, sp_router *router)
+{
+    double *const chances = SP_NEW(arena, double, router->layout.shards);
+    for (uint32_t slot = 0; slot < slots; slot++) chances[owner[slot]] += 1.0 / slots;
+    sp_set_chances(chances, router);
 }
 
 static const sp_strategy *strategy_of(const sp_placement_spec *spec)

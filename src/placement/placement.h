@@ -106,9 +106,10 @@ typedef struct sp_placement {
     const uint32_t *general;
     uint32_t general_count;
     /* How luck falls. Without any of these, a blind placement gives each shard an equal chance. */
-    bool dealt;               /* other ids would leave each shard as many keys, but other ones */
-    uint32_t ring_points;     /* each shard's random points on a ring, or 0 */
-    const double *hash_share; /* each general shard's share of the hash values, or NULL */
+    bool dealt;           /* other ids would leave each shard as many keys, but other ones */
+    uint32_t ring_points; /* each shard's random points on a ring, or 0 */
+    /* Where keys fall at random but not evenly: each general shard's chance. Else NULL. */
+    const double *hash_share;
 } sp_placement;
 
 static inline bool sp_has_own_home(const sp_placement *placement, uint32_t rank)

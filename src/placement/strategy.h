@@ -21,6 +21,11 @@ typedef struct sp_strategy {
 /* NULL past the last. */
 const sp_strategy *sp_strategy_at(size_t index);
 
+/* For keys that fall at random on slots, given each slot's shard: sets how luck falls. */
+void sp_weigh_slots(sp_arena *arena, const uint32_t *owner, uint32_t slots, sp_router *router);
+/* The same, given each shard's chance. Chances within 1% of even count as blind. */
+void sp_set_chances(const double *chances, sp_router *router);
+
 bool sp_always_needs_keys(const void *settings);
 /* Whether each key's share of the data is its share of the traffic. */
 bool sp_size_is_load(const sp_layout *layout);

@@ -96,6 +96,31 @@ TEST(a_ring_gets_fresh_points)
     assert_near(gsl_stats_sd(shares, 1, DRAWS), deviation, 4 * deviation / sqrt(2 * DRAWS));
 }
 
+TEST(redraws_keep_the_shards_unequal_chances)
+{
+    const char *const tables[][2] = {
+        {"redis", "slots,shard\n0-9999,0\n10000-11999,1\n12000-16383,2\n"},
+        {"cassandra", "token,shard\n-4000000000000000000,0\n0,1\n2000000000000000000,2\n"},
+        {"mongodb, key_type: text", "min,shard\nMinKey,0\n0,1\n2000000000000000000,2\n"},
+        {"vitess, vindex: xxhash", "range,shard\n-80,0\n80-a0,1\na0-,2\n"},
+        {"buckets, buckets: 4", NULL},
+        {"ketama", NULL},
+    };
+    const sp_layout layout = layout_of("count: 100000", 3);
+    for (size_t i = 0; i < SP_COUNT(tables); i++) {
+        sp_arena *const arena = scratch_arena();
+        const char *const file =
+            tables[i][1] ? sp_format(arena, "file: '%s'", scratch_file("t.csv", tables[i][1])) : "";
+        const sp_placement placement =
+            placed(sp_format(arena, "{strategy: %s, %s}", tables[i][0], file), &layout);
+        assert_false(placement.blind);
+        const double *const real = loads_of(&placement, &layout);
+        const sp_key_load drawn = sp_luck_redraw(sp_luck_new(arena, &placement, &layout), 1);
+        for (size_t s = 0; s < 3; s++)
+            assert_near(drawn.primary[s], real[s], share_tolerance(real[s], 100000 / 2.0));
+    }
+}
+
 TEST(moved_keys_are_left_out)
 {
     const sp_layout layout = layout_of("{count: 1000, top: [40%]}", 4);
@@ -125,6 +150,7 @@ int main(void)
         cmocka_unit_test(redraws_match_placing_every_key_again),
         cmocka_unit_test(three_whales_on_ten_shards),
         cmocka_unit_test(a_ring_gets_fresh_points),
+        cmocka_unit_test(redraws_keep_the_shards_unequal_chances),
         cmocka_unit_test(moved_keys_are_left_out),
         cmocka_unit_test(what_is_not_a_draw_has_no_luck),
     };

@@ -69,8 +69,10 @@ static bool prepare(sp_arena *arena, const void *settings, sp_router *router, sp
 {
     const cassandra_spec *const spec = settings;
     router->state = SP_NEW(arena, sp_owners, 1);
-    router->placement.blind = !spec->table.file.present;
-    return sp_read_owners(arena, &spec->table, &form, router->layout.shards, router->state, error);
+    if (!sp_read_owners(arena, &spec->table, &form, router->layout.shards, router->state, error))
+        return false;
+    sp_weigh_owners(arena, router->state, form.highest, router);
+    return true;
 }
 
 static bool locate(sp_router *router, sp_key key, uint32_t *shards, sp_error *error)

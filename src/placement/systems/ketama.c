@@ -87,7 +87,6 @@ static sp_owners build_ring(sp_arena *arena, const char *const *names, uint32_t 
     return (sp_owners){points, count};
 }
 
-/* Not blind: the servers' arcs are unequal. */
 static bool prepare(sp_arena *arena, const void *settings, sp_router *router, sp_error *error)
 {
     const ketama_spec *const spec = settings;
@@ -101,8 +100,9 @@ static bool prepare(sp_arena *arena, const void *settings, sp_router *router, sp
     if (!name_servers(arena, &spec->hosts, servers, names, error)) return false;
     sp_owners *const ring = router->state = SP_NEW(arena, sp_owners, 1);
     *ring = build_ring(arena, names, servers);
+    sp_weigh_owners(arena, ring, UINT32_MAX, router);
     if (!spec->hosts.self.present)
-        router->placement.caveat = "the ring is that of servers named node0, node1 and so on. "
+        router->placement.caveat = "The ring is that of servers named node0, node1 and so on. "
                                    "List yours in placement.hosts to get their shares.";
     return true;
 }

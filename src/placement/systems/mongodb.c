@@ -68,8 +68,10 @@ static bool prepare(sp_arena *arena, const void *settings, sp_router *router, sp
     const mongodb_spec *const spec = settings;
     collection *const state = router->state = SP_NEW(arena, collection, 1);
     state->integers = spec->key_type.word == INTEGER;
-    router->placement.blind = !spec->table.file.present;
-    return sp_read_owners(arena, &spec->table, &form, router->layout.shards, &state->chunks, error);
+    if (!sp_read_owners(arena, &spec->table, &form, router->layout.shards, &state->chunks, error))
+        return false;
+    sp_weigh_owners(arena, &state->chunks, form.highest, router);
+    return true;
 }
 
 static bool locate(sp_router *router, sp_key key, uint32_t *shards, sp_error *error)

@@ -1,6 +1,7 @@
 #include "placement/systems/owners.h"
 
 #include "placement/key_hash.h"
+#include "placement/strategy.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -14,6 +15,23 @@ uint32_t sp_owner_of(const sp_owners *owners, uint64_t token, uint32_t shards)
     for (size_t left = owners->count; left > 1; left -= left / 2)
         run += run[left / 2 - 1].last < token ? left / 2 : 0;
     return run->last < token ? owners->runs->shard : run->shard;
+}
+
+void sp_weigh_owners(sp_arena *arena, const sp_owners *owners, uint64_t highest, sp_router *router)
+{
+    if (!owners->count) {
+        router->placement.blind = true;
+        return;
+    }
+    double *const chances = SP_NEW(arena, double, router->layout.shards);
+    double reached = 0;
+    for (const sp_run *run = owners->runs; run < owners->runs + owners->count; run++) {
+        const double end = (double)run->last / (double)highest;
+        chances[run->shard] += end - reached;
+        reached = end;
+    }
+    chances[owners->runs->shard] += 1 - reached;
+    sp_set_chances(chances, router);
 }
 
 static int compare_runs(const void *left, const void *right)

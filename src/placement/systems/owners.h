@@ -20,6 +20,8 @@ typedef struct sp_owners {
 
 /* The shard of the first run that ends at or above the token. Past the last, it wraps. */
 uint32_t sp_owner_of(const sp_owners *owners, uint64_t token, uint32_t shards);
+/* Sets how luck falls, where keys take tokens from 0 to `highest` at random. */
+void sp_weigh_owners(sp_arena *arena, const sp_owners *owners, uint64_t highest, sp_router *router);
 /* By `first`, then by line. */
 void sp_sort_runs(sp_run *runs, size_t count);
 

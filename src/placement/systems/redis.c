@@ -92,12 +92,11 @@ static bool prepare(sp_arena *arena, const void *settings, sp_router *router, sp
     if (owners.count) {
         for (uint32_t slot = 0; slot < SLOTS; slot++)
             owner[slot] = sp_owner_of(&owners, slot, shards);
-        return true;
+    } else {
+        deal_slots(owner, shards);
     }
-    deal_slots(owner, shards);
-    /* A CRC follows a pattern along consecutive ids; and short runs differ by over 1%. */
-    router->placement.blind =
-        keys && keys->order_is_random && (SLOTS % shards == 0 || SLOTS / shards >= 100);
+    /* A CRC follows a pattern along consecutive ids. */
+    if (keys && keys->order_is_random) sp_weigh_slots(arena, owner, SLOTS, router);
     return true;
 }
 

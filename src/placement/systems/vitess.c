@@ -93,8 +93,9 @@ static bool prepare(sp_arena *arena, const void *settings, sp_router *router, sp
     keyspace *const state = router->state = SP_NEW(arena, keyspace, 1);
     state->vindex = spec->vindex.word;
     sp_vitess_cipher(&state->cipher);
-    router->placement.blind = !spec->table.file.present;
-    return sp_read_owners(arena, &spec->table, &form, shards, &state->ranges, error);
+    if (!sp_read_owners(arena, &spec->table, &form, shards, &state->ranges, error)) return false;
+    sp_weigh_owners(arena, &state->ranges, form.highest, router);
+    return true;
 }
 
 static bool locate(sp_router *router, sp_key key, uint32_t *shards, sp_error *error)
