@@ -90,9 +90,14 @@ sp_figure sp_measure_downtime(const sp_question *question)
 }
 
 /* Theory: another tenant's shards, drawn uniformly, share more than `spare` with this one's. */
-static sp_figure blast_figure(const sp_model *model, double counted, uint32_t spare)
+static sp_figure blast_figure(const sp_model *model, double counted, double margin, uint32_t spare)
 {
     sp_figure figure = sp_exact_figure(counted);
+    if (margin > 0) {
+        figure.exact = false;
+        figure.low = fmax(0, counted - margin);
+        figure.high = fmin(1, counted + margin);
+    }
     const sp_placement *const placement = &model->main.placement;
     figure.theory =
         sp_overlap_above(placement->holder_count, placement->width, placement->width, spare);
@@ -103,10 +108,12 @@ sp_figure sp_measure_blast_radius(const sp_question *question)
 {
     const sp_evidence *const evidence = question->evidence;
     return blast_figure(evidence->model, evidence->blast_radius.whole,
+                        evidence->blast_radius.whole_margin,
                         evidence->model->main.placement.width - 1);
 }
 
 sp_figure sp_measure_partial_blast_radius(const sp_question *question)
 {
-    return blast_figure(question->evidence->model, question->evidence->blast_radius.partial, 0);
+    const sp_blast_radius *const radius = &question->evidence->blast_radius;
+    return blast_figure(question->evidence->model, radius->partial, radius->partial_margin, 0);
 }
