@@ -3,6 +3,9 @@
 
 #include <math.h>
 
+/* Enough to compare every kind: a pin, a dedicated shard, both salts and a copy. */
+enum { MOST_REMEDIES = 5 };
+
 static void tell_luck(sp_findings *findings)
 {
     const sp_study *const study = findings->study;
@@ -29,17 +32,19 @@ static const char *cost_of_spreading(const sp_findings *findings, const sp_case 
 {
     const sp_remedies *const remedies = &at->result.remedies;
     if (remedies->spread_keys == 0) return NULL;
-    const char *const stored = remedies->stored < 1.005
-                                   ? ""
-                                   : SAY(", and the copies bring the data to %s times its size",
-                                         sp_show(remedies->stored, SP_UNIT_NUMBER).text);
-    const double asked = sp_headline(at, "fanout")->value;
-    return SAY("spreading %s key%s leaves the hottest shard with %s of the calls. %s%s.",
+    const char *cost = "The client must know which part holds a row";
+    if (remedies->copied) {
+        cost = SAY("A write reaches every copy, so a request asks %s shards on average, and the "
+                   "data is %s times its size",
+                   SAID(at, "fanout"), sp_show(remedies->stored, SP_UNIT_NUMBER).text);
+    } else if (!remedies->known_part) {
+        cost = SAY("A read asks every part, so a request asks %s shards on average",
+                   SAID(at, "fanout"));
+    }
+    return SAY("%s %s key%s leaves the hottest shard with %s of the calls. %s.",
+               remedies->copied ? "copying" : "salting",
                sp_show(remedies->spread_keys, SP_UNIT_COUNT).text,
-               remedies->spread_keys == 1 ? "" : "s", SAID(at, "hot_share"),
-               asked > 1.0005 ? SAY("A request now asks %s shards on average", SAID(at, "fanout"))
-                              : "The client must know which part holds a row",
-               stored);
+               remedies->spread_keys == 1 ? "" : "s", SAID(at, "hot_share"), cost);
 }
 
 static const char *cost_of_setting_apart(const sp_findings *findings, const sp_case *at)
@@ -57,7 +62,7 @@ void sp_tell_placement(sp_findings *findings)
     const sp_study *const study = findings->study;
     size_t told = 0;
     tell_luck(findings);
-    for (const sp_case *at = study->cases; at < study->cases + study->count && told < SP_MOST_TOLD;
+    for (const sp_case *at = study->cases; at < study->cases + study->count && told < MOST_REMEDIES;
          at++) {
         const char *const costs[] = {cost_of_spreading(findings, at),
                                      cost_of_setting_apart(findings, at)};

@@ -1,20 +1,25 @@
-/* The hottest shard's share over other draws of the hash or the ids. Calls that do not follow the
- * main table's strategy stay where they are, and the rest are drawn again. */
+/* The hottest shard's share over other draws of the hash or the ids. Calls that follow the main
+ * table's strategy, salts or copies are drawn again, and the rest stay where they are. */
 #include "model/demand.h"
+#include "placement/distinct_shards.h"
 #include "study/evidence.h"
 
 #include <gsl/gsl_sort_double.h>
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
+#include <string.h>
 
-enum { DRAWS = 200 };
+/* A draw costs time for each shard, so large clusters get fewer. The highest of 60 still lies above
+ * the 95th percentile 19 times in 20. Past the largest spread keys, the rest add little luck. */
+enum { MOST_DRAWS = 200, FEWEST_DRAWS = 60, SHARD_DRAWS = 1000000, MOST_SPREAD_SHARDS = 1 << 17 };
 
 /* Calls for each request that go to a key's primary shard, and to each of its shards. */
 typedef struct pull {
     double primary, member;
 } pull;
 
-static pull pull_of(const sp_model *model)
+/* For one part or copy of a key that lives in this kind of home. */
+static pull pull_of(const sp_model *model, sp_home home)
 {
     const sp_placement *const placement = &model->main.placement;
     const sp_pool *const pool = model->cluster.pools;
@@ -26,12 +31,14 @@ static pull pull_of(const sp_model *model)
                 step->key_from == SP_KEY_IS_NEW)
                 continue;
             const bool to_all = step->write && placement->consistency != SP_CONSISTENCY_NONE;
-            const double keys = fmin(step->count, step->legs);
+            const bool every_way = home.spread == (step->write ? SP_SPREAD_COPY : SP_SPREAD_SALT);
+            const double keys = fmin(step->count, step->legs) / (every_way ? 1 : home.ways);
             const double calls = query->share * step->weight * keys *
                                  (!step->write                ? pool->read_quorum
                                   : model->cluster.leaderless ? pool->replicas
                                                               : 1);
-            if (to_all || placement->read_from != SP_READ_PRIMARY) {
+            const bool any_copy = home.spread == SP_SPREAD_COPY && !step->write;
+            if (to_all || any_copy || placement->read_from != SP_READ_PRIMARY) {
                 total.member += to_all ? calls : calls / placement->width;
             } else {
                 total.primary += calls;
@@ -41,30 +48,84 @@ static pull pull_of(const sp_model *model)
     return total;
 }
 
+/* The largest salted or copied keys. A hash picks their shards under any strategy. */
+typedef struct spread_keys {
+    uint32_t *ranks, count;
+    uint32_t *deck, *drawn;
+    pull calls;
+} spread_keys;
+
+static spread_keys list_spread_keys(sp_arena *arena, const sp_model *model)
+{
+    const sp_placement *const placement = &model->main.placement;
+    spread_keys spread = {.ranks = SP_NEW(arena, uint32_t, placement->home_count),
+                          .deck = SP_NEW(arena, uint32_t, placement->general_count),
+                          .drawn = SP_NEW(arena, uint32_t, placement->general_count)};
+    memcpy(spread.deck, placement->general, placement->general_count * sizeof *spread.deck);
+    size_t shards = 0;
+    for (uint32_t rank = 0; rank < model->main.layout.keys->count &&
+                            spread.count < placement->home_count && shards < MOST_SPREAD_SHARDS;
+         rank++) {
+        const sp_home home = sp_home_of(placement, rank);
+        if (home.spread == SP_SPREAD_NONE) continue;
+        if (!spread.count) spread.calls = pull_of(model, home);
+        spread.ranks[spread.count++] = rank;
+        shards += (size_t)home.ways * home.width;
+    }
+    return spread;
+}
+
+/* Adds the calls of the spread keys: as they are placed, or else as `stream` draws them. */
+static void add_spread_keys(const sp_model *model, const spread_keys *spread,
+                            const uint64_t *stream, double *calls)
+{
+    const sp_placement *const placement = &model->main.placement;
+    for (uint32_t i = 0; i < spread->count; i++) {
+        const sp_home home = sp_home_of(placement, spread->ranks[i]);
+        const double share = model->main.layout.keys->share[spread->ranks[i]];
+        const uint32_t count = home.ways * home.width;
+        if (stream)
+            sp_draw_distinct(sp_draw(*stream, i), spread->deck, placement->general_count, count,
+                             spread->drawn);
+        for (uint32_t at = 0; at < count; at++)
+            calls[stream ? spread->drawn[at] : home.shards[at]] +=
+                share * (spread->calls.member + (at % home.width ? 0 : spread->calls.primary));
+    }
+}
+
+static void add_load(sp_key_load load, pull each, size_t shards, double *calls)
+{
+    for (size_t s = 0; s < shards; s++)
+        calls[s] += each.primary * load.primary[s] + each.member * load.member[s];
+}
+
 void sp_draw_hot_shares(sp_evidence *evidence)
 {
     const sp_model *const model = evidence->model;
+    sp_arena *const arena = &evidence->scratch;
     const size_t shards = model->cluster.shards;
-    sp_luck *const luck =
-        sp_luck_new(&evidence->scratch, &model->main.placement, &model->main.layout);
-    const pull calls = pull_of(model);
-    double *const fixed = SP_NEW(&evidence->scratch, double, shards);
-    double *const hottest = SP_NEW(&evidence->scratch, double, DRAWS);
-    const sp_key_load placed = luck ? sp_luck_as_placed(luck) : (sp_key_load){0};
-    for (size_t s = 0; s < shards; s++)
-        fixed[s] = model->demand.shard_calls[s] -
-                   (luck ? calls.primary * placed.primary[s] + calls.member * placed.member[s] : 0);
-    evidence->hot_share_draws = luck ? DRAWS : 1;
-    for (size_t draw = 0; draw < evidence->hot_share_draws; draw++) {
-        const sp_key_load load =
-            luck ? sp_luck_redraw(luck, sp_draw(sp_stream(model->seed, "luck"), draw)) : placed;
-        for (size_t s = 0; s < shards; s++) {
-            const double drawn =
-                luck ? calls.primary * load.primary[s] + calls.member * load.member[s] : 0;
-            hottest[draw] = fmax(hottest[draw], (fixed[s] + drawn) / model->demand.calls);
-        }
+    sp_luck *const luck = sp_luck_new(arena, &model->main.placement, &model->main.layout);
+    const spread_keys spread = list_spread_keys(arena, model);
+    const pull each = pull_of(model, (sp_home){.ways = 1});
+    double *const placed = SP_NEW(arena, double, shards);
+    if (luck) add_load(sp_luck_as_placed(luck), each, shards, placed);
+    add_spread_keys(model, &spread, NULL, placed);
+
+    const size_t draws =
+        luck || spread.count
+            ? (size_t)fmax(FEWEST_DRAWS, fmin(MOST_DRAWS, SHARD_DRAWS / (double)shards))
+            : 1;
+    double *const calls = SP_NEW(arena, double, shards);
+    double *const hottest = SP_NEW(arena, double, draws);
+    for (size_t draw = 0; draw < draws; draw++) {
+        const uint64_t stream = sp_draw(sp_stream(model->seed, "luck"), draw);
+        for (size_t s = 0; s < shards; s++) calls[s] = model->demand.shard_calls[s] - placed[s];
+        if (luck) add_load(sp_luck_redraw(luck, stream), each, shards, calls);
+        add_spread_keys(model, &spread, &(uint64_t){sp_stream(stream, "spread")}, calls);
+        hottest[draw] = gsl_stats_max(calls, 1, shards) / model->demand.calls;
     }
-    gsl_sort(hottest, 1, evidence->hot_share_draws);
+    gsl_sort(hottest, 1, draws);
+    evidence->hot_share_draws = draws;
     evidence->hot_shares = hottest;
 }
 
@@ -79,7 +140,7 @@ sp_figure sp_hot_share_quantile(const sp_evidence *evidence, double fraction)
     figure.exact = false;
     figure.low =
         gsl_stats_quantile_from_sorted_data(evidence->hot_shares, 1, draws, fraction - margin);
-    figure.high =
-        gsl_stats_quantile_from_sorted_data(evidence->hot_shares, 1, draws, fraction + margin);
+    figure.high = gsl_stats_quantile_from_sorted_data(evidence->hot_shares, 1, draws,
+                                                      fmin(1, fraction + margin));
     return figure;
 }

@@ -86,7 +86,7 @@ const sp_metric sp_metrics[] = {
      .help = "The shard that was sent the most calls."},
     {"hot_share", FRACTION, SP_HEADLINE, sp_measure_hot_share, .help = "Its share of all calls."},
     {"hot_share_median", FRACTION, 0, sp_measure_drawn_hot_share, 0.5, .lacks = lacks_plain_keys,
-     .help = "The hottest shard's expected share over 200 other draws of the hash or the ids: was "
+     .help = "The hottest shard's expected share over other draws of the hash or the ids: was "
              "this placement lucky? Where nothing is drawn, its expected share as placed."},
     {"hot_share_p95", FRACTION, 0, sp_measure_drawn_hot_share, 0.95, .lacks = lacks_plain_keys,
      .help = "The share that one draw in 20 exceeds."},

@@ -15,10 +15,11 @@ sp_remedies sp_weigh_remedies(sp_evidence *evidence, const sp_shard_row *shards)
     const sp_placement_spec *const spec = &model->spec->placement;
     const sp_placement *const placement = &model->main.placement;
     const sp_population *const keys = model->main.layout.keys;
-    sp_remedies remedies = {.stored = 1};
+    sp_remedies remedies = {.copied = spec->copy.self.present, .stored = 1};
     for (uint32_t rank = 0; rank < keys->count && placement->home_count; rank++) {
         const sp_home home = sp_home_of(placement, rank);
         remedies.spread_keys += home.ways > 1;
+        remedies.known_part |= home.spread == SP_SPREAD_KNOWN_SALT;
         if (home.spread == SP_SPREAD_COPY)
             remedies.stored +=
                 (home.ways - 1) * (model->data.share ? model->data.share[rank] : 1.0 / keys->count);

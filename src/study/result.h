@@ -67,8 +67,9 @@ typedef struct sp_slo_result {
 } sp_slo_result;
 
 typedef struct sp_remedies {
-    double spread_keys; /* salted or copied */
-    double stored;      /* the data with its copies, over the data without */
+    double spread_keys;      /* salted or copied */
+    bool copied, known_part; /* the latter: a read asks one part of a salted key */
+    double stored;           /* the data with its copies, over the data without */
     /* The mean utilization of shards with a pinned or dedicated key, and of the rest. */
     double apart_load, rest_load;
 } sp_remedies;

@@ -126,6 +126,34 @@ TEST(luck_shows_where_whales_may_meet)
     assert_near(of_query(results, "directory", NULL, "hot_share_p95"), 0.2, 1e-9);
 }
 
+/* Two keys, each on 2 of 6 shards, share one 60% of the time. */
+TEST(luck_moves_salts_and_copies_under_any_strategy)
+{
+    const sp_results *const results =
+        simulate("duration: 1s\ncluster: {shards: 6, workers: unlimited, service: 1ms}\n"
+                 "tenants: {count: 2}\nplacement: {strategy: directory}\nworkload: {rate: 100/s}\n"
+                 "compare: {all: {placement.salt: {top: 2, ways: 2}},"
+                 " one: {placement.salt: {top: 2, ways: 2, reads: one}},"
+                 " copy: {placement.copy: {top: 2, ways: 2}}}");
+    static const char *const variants[] = {"all", "one", "copy"};
+    for (size_t i = 0; i < SP_COUNT(variants); i++) {
+        const sp_estimate median = estimate_of(results, variants[i], NULL, "hot_share_median");
+        assert_near(median.value, 0.5, 1e-9);
+        assert_near(median.ci_high, 0.5, 1e-9);
+        assert_near(of_query(results, variants[i], NULL, "hot_share_p95"), 0.5, 1e-9);
+    }
+}
+
+TEST(a_sampled_blast_radius_has_an_interval)
+{
+    const sp_results *const results =
+        simulate("duration: 1s\ncluster: {shards: 64, service: 1ms}\ntenants: {count: 12000}\n"
+                 "placement: {strategy: shuffle, size: 8}\nworkload: {rate: 10/s}");
+    const sp_estimate partial = estimate_of(results, NULL, NULL, "blast_radius_partial");
+    assert_true(partial.ci_low < partial.value && partial.value < partial.ci_high);
+    assert_true(isnan(estimate_of(results, NULL, NULL, "blast_radius").ci_low));
+}
+
 TEST(a_trace_column_can_be_the_shard_key)
 {
     const char *const trace =
@@ -167,6 +195,8 @@ int main(void)
         cmocka_unit_test(salts_cost_reads_and_copies_cost_writes),
         cmocka_unit_test(salts_lower_availability_and_copies_raise_it),
         cmocka_unit_test(luck_shows_where_whales_may_meet),
+        cmocka_unit_test(luck_moves_salts_and_copies_under_any_strategy),
+        cmocka_unit_test(a_sampled_blast_radius_has_an_interval),
         cmocka_unit_test(a_trace_column_can_be_the_shard_key),
         cmocka_unit_test(queries_that_cannot_be_aimed_are_refused),
     };
