@@ -25,7 +25,9 @@ compare:
     cluster.pools.big: {shards: 8-9, workers: 8, reserved: true}
     placement.pin: {1: big, 2: big, 3: big}
   dedicated: {placement.dedicate: 3}                  # a shard each, out of the ten
-  salted:    {placement.salt: {top: 3, ways: 2}}      # a write picks one half; a read asks both
+  salted:    {placement.salt: {top: 3, ways: 2}}      # a read asks every part: bad when most are reads
+  split:                                              # salted, but a read knows its part
+    placement.salt: {top: 3, ways: 3, reads: one}
   copied:    {placement.copy: {top: 3, ways: 3}}      # a read picks one copy; a write reaches all
 
 slo:
