@@ -18,11 +18,29 @@ typedef struct pull {
     double primary, member;
 } pull;
 
-/* For one part or copy of a key that lives in this kind of home. */
-static pull pull_of(const sp_model *model, sp_home home)
+static void add_step(const sp_model *model, const sp_step *step, double share, sp_home home,
+                     pull *total)
 {
     const sp_placement *const placement = &model->main.placement;
     const sp_pool *const pool = model->cluster.pools;
+    const bool to_all = step->write && placement->consistency != SP_CONSISTENCY_NONE;
+    const bool every_way = home.spread == (step->write ? SP_SPREAD_COPY : SP_SPREAD_SALT);
+    const double keys = fmin(step->count, step->legs) / (every_way ? 1 : home.ways);
+    const double calls = share * step->weight * keys *
+                         (!step->write                ? pool->read_quorum
+                          : model->cluster.leaderless ? pool->replicas
+                                                      : 1);
+    const bool any_copy = home.spread == SP_SPREAD_COPY && !step->write;
+    if (to_all || any_copy || placement->read_from != SP_READ_PRIMARY) {
+        total->member += to_all ? calls : calls / placement->width;
+    } else {
+        total->primary += calls;
+    }
+}
+
+/* For one part or copy of a key that lives in this kind of home. */
+static pull pull_of(const sp_model *model, sp_home home)
+{
     pull total = {0};
     for (const sp_query *query = model->queries; query < model->queries + model->query_count;
          query++) {
@@ -30,19 +48,7 @@ static pull pull_of(const sp_model *model, sp_home home)
             if (step->target != SP_TO_OWNERS || step->dataset != &model->main ||
                 step->key_from == SP_KEY_IS_NEW)
                 continue;
-            const bool to_all = step->write && placement->consistency != SP_CONSISTENCY_NONE;
-            const bool every_way = home.spread == (step->write ? SP_SPREAD_COPY : SP_SPREAD_SALT);
-            const double keys = fmin(step->count, step->legs) / (every_way ? 1 : home.ways);
-            const double calls = query->share * step->weight * keys *
-                                 (!step->write                ? pool->read_quorum
-                                  : model->cluster.leaderless ? pool->replicas
-                                                              : 1);
-            const bool any_copy = home.spread == SP_SPREAD_COPY && !step->write;
-            if (to_all || any_copy || placement->read_from != SP_READ_PRIMARY) {
-                total.member += to_all ? calls : calls / placement->width;
-            } else {
-                total.primary += calls;
-            }
+            add_step(model, step, query->share, home, &total);
         }
     }
     return total;
