@@ -53,6 +53,7 @@ static const struct {
     [SP_UNIT_TIME] = {"time", "a time such as 2ms, 30s, 5min or 1h"},
     [SP_UNIT_RATE] = {"rate", "a rate such as 2000/s or 1.2M/min"},
     [SP_UNIT_BYTES] = {"size", "a size such as 400B, 2TB or 4GiB"},
+    [SP_UNIT_BYTE_RATE] = {"speed", "a speed such as 100MB/s"},
 };
 
 const char *sp_unit_name(sp_unit unit)
@@ -137,7 +138,7 @@ static bool cut_ending(char *name, const char *const *endings)
     return false;
 }
 
-static const char *scale_rate(char *name, double *value)
+static const char *scale_rate(char *name, sp_unit amount, double *value)
 {
     static const char *const a_second[] = {"rps", "qps", "tps", NULL};
     static const char *const things[] = {"req", "reqs", "requests", "queries", "ops", NULL};
@@ -148,7 +149,7 @@ static const char *scale_rate(char *name, double *value)
     if (period == 0) return "has an unknown unit of time";
     if (slash) *slash = '\0';
     cut_ending(name, things);
-    const char *const problem = scale_amount(name, SP_UNIT_NUMBER, value);
+    const char *const problem = scale_amount(name, amount, value);
     *value = *value * SP_SECOND / period;
     return problem;
 }
@@ -162,7 +163,10 @@ const char *sp_parse_quantity(const char *text, sp_unit unit, double *value)
     *value = strtod(plain, &name);
     /* strtod also takes hexadecimal, "inf" and "nan". */
     if (name == plain || name > plain + strspn(plain, "0123456789+-.eE")) return "is not a number";
-    problem = unit == SP_UNIT_RATE ? scale_rate(name, value) : scale_amount(name, unit, value);
+    const bool is_rate = unit == SP_UNIT_RATE || unit == SP_UNIT_BYTE_RATE;
+    problem = is_rate
+                  ? scale_rate(name, unit == SP_UNIT_RATE ? SP_UNIT_NUMBER : SP_UNIT_BYTES, value)
+                  : scale_amount(name, unit, value);
     if (problem) return problem;
     if (!isfinite(*value)) return "is too large";
     if (unit != SP_UNIT_COUNT) return NULL;
@@ -204,6 +208,12 @@ sp_shown sp_show(double value, sp_unit unit)
     switch (unit) {
     case SP_UNIT_TIME: return value == 0 ? (sp_shown){"0 ms"} : show_scaled(value, times);
     case SP_UNIT_BYTES: return show_scaled(value, sizes);
+    case SP_UNIT_BYTE_RATE: {
+        sp_shown shown = show_scaled(value, sizes);
+        const size_t length = strlen(shown.text);
+        snprintf(shown.text + length, sizeof shown.text - length, "/s");
+        return shown;
+    }
     case SP_UNIT_RATE: return show_digits(value, 3, "", "/s");
     case SP_UNIT_SHARE: {
         const int nines = value > 0.99 && value < 1 ? (int)-log10(1 - value) : 0;

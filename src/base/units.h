@@ -20,6 +20,7 @@ typedef enum sp_unit {
     SP_UNIT_TIME,
     SP_UNIT_RATE,
     SP_UNIT_BYTES,
+    SP_UNIT_BYTE_RATE,
 } sp_unit;
 
 /* Returns NULL, or what is wrong with the text, to follow it in a sentence: "has no unit". */

@@ -31,28 +31,21 @@ static void aim_at_shards(sp_step *step, uint32_t count)
     step->count = count ? count : step->shard_count;
 }
 
-static void aim_at_range(sp_model *model, sp_step *step)
-{
-    uint32_t *const numbers = SP_NEW(&model->arena, uint32_t, model->cluster.shards);
-    for (uint32_t s = 0; s < model->cluster.shards; s++) numbers[s] = s;
-    step->target = SP_TO_RANGE;
-    step->shards = numbers;
-    step->count =
-        (uint32_t)fmax(1, round(step->spec->scan.number * step->dataset->layout.keys->count));
-}
-
 static bool aim(sp_model *model, sp_step *step, sp_error *error)
 {
     const sp_query_spec *const spec = step->spec;
     const sp_value *const fanout = &spec->fanout.self;
     bool by_key = true;
     if (!names_shard_key(model, step, &by_key, error)) return false;
+    if (by_key && spec->scan.present)
+        step->span =
+            (uint32_t)fmax(1, round(spec->scan.number * step->dataset->layout.keys->count));
     step->target = SP_TO_OWNERS;
     step->count = spec->fanout.keys.present ? (uint32_t)spec->fanout.keys.number : 1;
     if (fanout->present) {
         if (fanout->is_word || fanout->number > 1) aim_at_shards(step, (uint32_t)fanout->number);
     } else if (by_key && spec->scan.present && step->dataset->placement.ranges) {
-        aim_at_range(model, step);
+        step->target = SP_TO_RANGE;
     } else if (spec->scan.present || (!by_key && spec->index.word != SP_INDEX_GLOBAL)) {
         aim_at_shards(step, 0);
     }
@@ -86,9 +79,10 @@ static bool check_aimed(const sp_model *model, const sp_query_spec *spec, sp_err
 
 static double most_legs(const sp_model *model, const sp_step *step)
 {
+    const uint32_t after = model->migration ? model->migration->after.placement.most_shards : 0;
     if (step->target == SP_TO_OWNERS)
-        return (double)step->count * step->dataset->placement.most_shards;
-    return step->target == SP_TO_RANGE ? model->cluster.shards : step->count;
+        return step->count * fmax(step->dataset->placement.most_shards, after);
+    return step->target == SP_TO_RANGE || model->migration ? model->cluster.shards : step->count;
 }
 
 /* Sets what follows from a step's table and target. */
@@ -97,17 +91,20 @@ static void settle(sp_model *model, sp_step *step)
     const sp_placement *const placement = &step->dataset->placement;
     const bool one_key = step->target == SP_TO_OWNERS && step->count == 1;
     step->key_from = key_from(model, step);
-    /* A transaction cannot leave a copy for later. */
-    step->to_all_members =
-        step->write &&
-        (placement->consistency == SP_CONSISTENCY_STRONG ||
-         (step->transaction == SP_TWO_PHASE && placement->consistency == SP_CONSISTENCY_EVENTUAL));
+    step->migration = step->dataset == &model->main ? model->migration : NULL;
+    step->moves = step->migration ||
+                  (step->dataset == &model->main && model->spec->placement.auto_split.self.present);
     step->coalesced = one_key && !step->write && model->spec->client.coalesce.number > 0;
     step->one_leg = one_key && step->key_from == SP_KEY_IS_TENANT && !placement->home_count &&
-                    !(step->to_all_members && placement->width > 1);
+                    !step->moves &&
+                    !(sp_needs_all_members(step, placement) && placement->width > 1);
     model->most_legs = (uint32_t)fmax(model->most_legs, fmin(most_legs(model, step), MOST_LEGS));
-    model->watches_load |= (!step->write && looks_at_load(step->read_from)) ||
-                           (placement->most_shards > 1 && looks_at_load(placement->read_from));
+    model->watches_load |= !step->write && looks_at_load(step->read_from);
+    for (int side = 0; side < 2; side++) {
+        const sp_placement *const table =
+            side && step->migration ? &step->migration->after.placement : placement;
+        model->watches_load |= table->most_shards > 1 && looks_at_load(table->read_from);
+    }
 }
 
 bool sp_aim_query(sp_model *model, const sp_query_spec *spec, sp_step *step, sp_error *error)

@@ -196,10 +196,10 @@ static bool join_pool(const sp_pool *pool, sp_shard *shard, uint32_t shards, sp_
     return true;
 }
 
-bool sp_cluster_build(sp_arena *arena, const sp_cluster_spec *spec, sp_cluster *cluster,
-                      sp_error *error)
+bool sp_cluster_build(sp_arena *arena, const sp_cluster_spec *spec, uint32_t shards,
+                      sp_cluster *cluster, sp_error *error)
 {
-    const uint32_t shards = (uint32_t)spec->shards.number;
+
     sp_shard *const shard = SP_NEW(arena, sp_shard, shards);
     sp_pool *const pools = SP_NEW(arena, sp_pool, spec->pools.count + 1);
     *cluster = (sp_cluster){
@@ -224,7 +224,8 @@ bool sp_cluster_build(sp_arena *arena, const sp_cluster_spec *spec, sp_cluster *
     for (size_t i = 1; i < cluster->pool_count; i++) {
         pools[i] = pools[0];
         override_pool(arena, SP_ITEM(spec->pools, sp_pool_spec, i - 1), &pools[i]);
-        if (!resolve_quorums(spec, &pools[i], error) || !join_pool(&pools[i], shard, shards, error))
+        if (!resolve_quorums(spec, &pools[i], error) ||
+            !join_pool(&pools[i], shard, (uint32_t)spec->shards.number, error))
             return false;
     }
     for (uint32_t s = 0; s < shards; s++) {

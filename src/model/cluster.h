@@ -56,8 +56,9 @@ typedef struct sp_cluster {
     sp_rate_cap caps[2]; /* on each shard's reads, and on its writes */
 } sp_cluster;
 
-bool sp_cluster_build(sp_arena *arena, const sp_cluster_spec *spec, sp_cluster *cluster,
-                      sp_error *error);
+/* `shards` may be more than the spec has: a reshard adds the rest, outside any pool. */
+bool sp_cluster_build(sp_arena *arena, const sp_cluster_spec *spec, uint32_t shards,
+                      sp_cluster *cluster, sp_error *error);
 
 /* Its shards and pools, for placement. */
 sp_layout sp_cluster_layout(sp_arena *arena, const sp_cluster *cluster);

@@ -26,6 +26,8 @@ static const sp_field data_fields[] = {
      .help = "Whether the bytes of a value of the shard key follow its load (the default) or are "
              "the same for all (the default for dates and increasing ids). A file's size column "
              "takes its place."},
+    {SP_FIELD(sp_data_spec, row), .unit = SP_UNIT_BYTES, .flags = SP_ABOVE_MIN,
+     .help = "Bytes that an insert adds."},
     {0},
 };
 
@@ -53,4 +55,21 @@ bool sp_data_build(const sp_data_spec *spec, const sp_traffic *traffic, uint32_t
     data->share = even ? NULL : keys->share;
     if (keys->size) data->share = keys->size;
     return true;
+}
+
+const sp_holding *sp_holdings(sp_arena *arena, const sp_data *data, const sp_dataset *table,
+                              uint32_t shards)
+{
+    const sp_population *const keys = table->layout.keys;
+    sp_holding *const holdings = SP_NEW(arena, sp_holding, shards);
+    for (uint32_t rank = 0; rank < keys->count; rank++) {
+        const sp_home home = sp_home_of(&table->placement, rank);
+        const double size = sp_data_share(data, keys, rank);
+        for (uint32_t i = 0; i < home.ways * home.width; i++) {
+            holdings[home.shards[i]].keys++;
+            holdings[home.shards[i]].share +=
+                home.spread == SP_SPREAD_COPY ? size : size / home.ways;
+        }
+    }
+    return holdings;
 }

@@ -2,10 +2,11 @@
 #ifndef SP_MODEL_DATA_H
 #define SP_MODEL_DATA_H
 
+#include "model/dataset.h"
 #include "workload/traffic.h"
 
 typedef struct sp_data_spec {
-    sp_value self, size, spread;
+    sp_value self, size, spread, row;
 } sp_data_spec;
 
 extern const sp_block sp_data_block;
@@ -17,5 +18,18 @@ typedef struct sp_data {
 
 bool sp_data_build(const sp_data_spec *spec, const sp_traffic *traffic, uint32_t shard_key,
                    sp_data *data, sp_error *error);
+
+static inline double sp_data_share(const sp_data *data, const sp_population *keys, uint32_t rank)
+{
+    return data->share ? data->share[rank] : 1.0 / keys->count;
+}
+
+/* What one shard holds: keys, and their share of one copy of the data. */
+typedef struct sp_holding {
+    double keys, share;
+} sp_holding;
+
+const sp_holding *sp_holdings(sp_arena *arena, const sp_data *data, const sp_dataset *table,
+                              uint32_t shards);
 
 #endif

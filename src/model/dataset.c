@@ -23,6 +23,7 @@ bool sp_place_main_dataset(sp_model *model, sp_error *error)
         !sp_data_build(&spec->data, model->traffic, main->key, &model->data, error))
         return false;
     main->layout = sp_cluster_layout(&model->arena, &model->cluster);
+    main->layout.shards = (uint32_t)spec->cluster.shards.number;
     main->layout.keys = model->traffic->keys[main->key].values;
     main->layout.size = model->data.share;
     main->layout.seed = model->seed;

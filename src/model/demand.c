@@ -37,7 +37,7 @@ static void add_every_key(sp_leg *legs, sp_step *step, double *reach)
         const uint32_t ways = sp_home_of(placement, rank).ways;
         const double weight = (is_new ? 1 : keys->share[rank]) / total / ways;
         for (uint32_t part = 0; part < ways; part++)
-            add_legs(legs, sp_home_legs(step, rank, part, legs), weight, step, reach);
+            add_legs(legs, sp_home_legs(step, placement, rank, part, legs), weight, step, reach);
     }
 }
 

@@ -68,6 +68,18 @@ static const sp_field run_fields[] = {
 };
 static const sp_block run_block = {.size = sizeof(sp_run_spec), .fields = run_fields};
 
+static const sp_field schema_change_fields[] = {
+    {SP_FIELD(sp_schema_change_spec, rate), .unit = SP_UNIT_BYTE_RATE,
+     .flags = SP_REQUIRED | SP_ABOVE_MIN, .help = "How fast it works through one shard's data."},
+    {SP_FIELD(sp_schema_change_spec, parallel), .unit = SP_UNIT_COUNT, .min = 1, .max = 100000,
+     .fallback = "1", .help = "Shards at a time, in order of their numbers."},
+    {SP_FIELD(sp_schema_change_spec, slowdown), .unit = SP_UNIT_NUMBER, .min = 1, .max = 1e6,
+     .fallback = "1", .help = "Work on a shard takes this many times as long meanwhile."},
+    {0},
+};
+static const sp_block schema_change_block = {.size = sizeof(sp_schema_change_spec),
+                                             .fields = schema_change_fields};
+
 static const sp_field event_fields[] = {
     {SP_FIELD(sp_event_spec, at), .unit = SP_UNIT_TIME, .flags = SP_REQUIRED,
      .help = "From the start of measured time."},
@@ -91,6 +103,11 @@ static const sp_field event_fields[] = {
     {SP_FIELD(sp_event_spec, poison), .block = &poison_block,
      .help = "A tenant takes down every machine of its own shards."},
     {SP_FIELD(sp_event_spec, run), .block = &run_block, .help = "One request: the monthly report."},
+    {SP_FIELD(sp_event_spec, reshard), .block = &sp_reshard_block,
+     .help = "Moves keys, as `migration` says; at once if there is no `data`. One that outlasts "
+             "the run is finished without simulating requests."},
+    {SP_FIELD(sp_event_spec, schema_change), .block = &schema_change_block,
+     .help = "An ALTER that works through each shard's data."},
     {0},
 };
 

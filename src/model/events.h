@@ -2,7 +2,7 @@
 #ifndef SP_MODEL_EVENTS_H
 #define SP_MODEL_EVENTS_H
 
-#include "base/field.h"
+#include "placement/reshard.h"
 
 enum { SP_MOST_EVENTS = 1000 };
 
@@ -26,12 +26,18 @@ typedef struct sp_run_spec {
     sp_value self, query;
 } sp_run_spec;
 
+typedef struct sp_schema_change_spec {
+    sp_value self, rate, parallel, slowdown;
+} sp_schema_change_spec;
+
 typedef struct sp_event_spec {
     sp_value self, at, length, name;
     sp_target_spec fail, slow, stall;
     sp_surge_spec surge;
     sp_poison_spec poison;
     sp_run_spec run;
+    sp_reshard_spec reshard;
+    sp_schema_change_spec schema_change;
 } sp_event_spec;
 
 extern const sp_block sp_event_block;

@@ -110,13 +110,28 @@ static bool add_requests(const compiler *in, sp_incident *incident)
     return true;
 }
 
+/* An instant one is taken to last, so that what follows it can be measured. */
+static bool reshard(const compiler *in, sp_incident *incident)
+{
+    const sp_migration *const migration = in->model->migration;
+    if (!sp_schedule_migration(in->model, in->troubles, in->error)) return false;
+    if (!incident->spec->length.present && migration->end > migration->start)
+        incident->until = migration->end;
+    in->model->incidents.reshard = incident;
+    return true;
+}
+
 static bool compile_event(const compiler *in, const sp_event_spec *spec, sp_incident *incident)
 {
     const double from = spec->at.number;
     *incident = (sp_incident){spec,    sp_event_name(spec),
                               from,    spec->length.present ? from + spec->length.number : INFINITY,
                               SP_NONE, SP_NONE,
+                              0,       0,
                               0};
+    if (spec->schema_change.self.present)
+        return sp_schedule_schema_change(in->model, in->troubles, incident, in->error);
+    if (spec->reshard.self.present) return reshard(in, incident);
     if (spec->surge.self.present || spec->run.self.present) return add_requests(in, incident);
     sp_troubles_start(in->troubles,
                       (sp_trouble){from, incident->until,

@@ -21,6 +21,8 @@ typedef struct sp_incident {
     uint32_t tenant;   /* that surges or poisons, or SP_NONE */
     uint32_t query;    /* that it runs once, or SP_NONE */
     double added_rate; /* by a surge at its height, in requests a millisecond */
+    double took,
+        skew; /* of a schema change: all of it, and from the first shard done to the last */
 } sp_incident;
 
 typedef struct sp_incidents {
@@ -29,7 +31,8 @@ typedef struct sp_incidents {
     const sp_period *const *machines; /* NULL if none has a timetable, as is each that has none */
     const sp_reign *const *reigns;    /* by shard; likewise NULL where replica 0 stays primary */
     const sp_period *services[SP_SERVICES];
-    bool has_culprits; /* some tenant surges or poisons */
+    const sp_incident *reshard; /* or NULL */
+    bool has_culprits;          /* some tenant surges or poisons */
     bool adds_requests;
 } sp_incidents;
 

@@ -1,14 +1,23 @@
 #include "model/legs.h"
 
+#include <math.h>
+
 sp_leg_finder sp_leg_finder_new(sp_arena *arena, const sp_model *model)
 {
+    const uint32_t shards = model->cluster.shards;
+    uint32_t *const numbers = SP_NEW(arena, uint32_t, shards);
+    for (uint32_t s = 0; s < shards; s++) numbers[s] = s;
     return (sp_leg_finder){SP_NEW(arena, sp_leg, model->most_legs),
-                           SP_NEW(arena, uint64_t, model->cluster.shards), 0};
+                           SP_NEW(arena, uint64_t, shards),
+                           0,
+                           numbers,
+                           -INFINITY,
+                           NULL};
 }
 
-uint32_t sp_home_legs(const sp_step *step, uint32_t rank, uint32_t part, sp_leg *legs)
+uint32_t sp_home_legs(const sp_step *step, const sp_placement *placement, uint32_t rank,
+                      uint32_t part, sp_leg *legs)
 {
-    const sp_placement *const placement = &step->dataset->placement;
     const sp_home home = sp_home_of(placement, rank);
     if (home.spread == SP_SPREAD_COPY && !step->write) {
         const sp_read_from choice =
@@ -19,18 +28,18 @@ uint32_t sp_home_legs(const sp_step *step, uint32_t rank, uint32_t part, sp_leg 
     }
     const bool all_ways =
         home.spread == SP_SPREAD_COPY || (home.spread == SP_SPREAD_SALT && !step->write);
-    const bool all_members = step->to_all_members;
+    const bool all_members = sp_needs_all_members(step, placement);
     const uint32_t width = all_members ? 1 : home.width;
     const uint32_t *const first = home.shards + (all_ways ? 0 : (size_t)part * home.width);
     const uint32_t count = (all_ways ? home.ways : 1) * (all_members ? home.width : 1);
     for (size_t i = 0; i < count; i++)
-        legs[i] = sp_member_leg(step, rank, first + i * width, width);
+        legs[i] = sp_member_leg(step, placement, rank, first + i * width, width);
     return count;
 }
 
 typedef struct scan {
     sp_leg_finder *finder;
-    const uint32_t *numbers; /* numbers[s] is s, for a leg to point at */
+
     uint32_t rank, count;
 } scan;
 
@@ -40,25 +49,43 @@ static void add_scanned(void *context, uint32_t shard)
     if (found->finder->seen[shard] == found->finder->round) return;
     found->finder->seen[shard] = found->finder->round;
     found->finder->legs[found->count++] =
-        (sp_leg){.shards = &found->numbers[shard], .rank = found->rank, .count = 1};
+        (sp_leg){.shards = &found->finder->numbers[shard], .rank = found->rank, .count = 1};
+}
+
+uint32_t sp_add_scanned(sp_leg_finder *finder, const sp_step *step, const sp_placement *placement,
+                        uint32_t rank, uint32_t count)
+{
+    scan found = {finder, rank, count};
+    sp_visit_scanned(placement, rank, step->span, add_scanned, &found);
+    return found.count;
+}
+
+static const sp_placement *placement_now(const sp_leg_finder *finder, const sp_step *step,
+                                         uint32_t rank)
+{
+    const sp_migration *const migration = step->migration;
+    return migration && finder->now >= migration->moved_at[sp_unit_of(migration, rank)]
+               ? &migration->after.placement
+               : &step->dataset->placement;
 }
 
 uint32_t sp_find_keyed(sp_leg_finder *finder, const sp_step *step, uint32_t rank, uint64_t stream)
 {
-    const sp_dataset *const dataset = step->dataset;
     if (step->target == SP_TO_RANGE) {
-        scan found = {finder, step->shards, rank, 0};
         finder->round++;
-        sp_visit_scanned(&dataset->placement, rank, step->count, add_scanned, &found);
-        return found.count;
+        return sp_add_scanned(finder, step, &step->dataset->placement, rank, 0);
     }
     uint32_t count = 0;
     for (uint32_t i = 0; i < step->count; i++) {
         const uint64_t draws = sp_leg_stream(stream, i);
-        if (i) rank = sp_alias_pick(dataset->layout.keys->picker, sp_draw(draws, SP_DRAW_TARGET));
-        const sp_home home = sp_home_of(&dataset->placement, rank);
-        count += sp_home_legs(step, rank, sp_below(sp_draw(draws, SP_DRAW_PART), home.ways),
-                              finder->legs + count);
+        if (i)
+            rank =
+                sp_alias_pick(step->dataset->layout.keys->picker, sp_draw(draws, SP_DRAW_TARGET));
+        const sp_placement *const placement = placement_now(finder, step, rank);
+        count +=
+            sp_home_legs(step, placement, rank,
+                         sp_below(sp_draw(draws, SP_DRAW_PART), sp_home_of(placement, rank).ways),
+                         finder->legs + count);
     }
     return count;
 }

@@ -19,11 +19,24 @@ typedef struct sp_leg {
 
 enum { SP_LEG_COUNT_MASK = (1 << 24) - 1 };
 
+/* The ranges of a table that splits them as it runs. A place is a position in the key order, and
+ * all new keys share the one past the last. */
+typedef struct sp_live_ranges {
+    uint32_t count, capacity;
+    uint32_t *cuts, *owners; /* each range's first place, and its shard */
+    const uint32_t *places;  /* by rank */
+    uint32_t *hits;          /* by place, since the last review */
+} sp_live_ranges;
+
 /* Room to work in, for one thread. */
 typedef struct sp_leg_finder {
     sp_leg *legs;
     uint64_t *seen; /* by shard, the last `round` to take it */
     uint64_t round;
+    const uint32_t *numbers; /* numbers[s] is s, for a leg to point at */
+    /* For a table that moves. A new finder sees it as it is at the start. */
+    double now;
+    sp_live_ranges *ranges;
 } sp_leg_finder;
 
 sp_leg_finder sp_leg_finder_new(sp_arena *arena, const sp_model *model);
@@ -123,10 +136,9 @@ SP_INLINE uint32_t sp_find_shards(sp_leg_finder *finder, const sp_step *step, ui
 }
 
 /* The leg to one set of a key's shards, where any one of them will do. */
-SP_INLINE sp_leg sp_member_leg(const sp_step *step, uint32_t rank, const uint32_t *shards,
-                               uint32_t width)
+SP_INLINE sp_leg sp_member_leg(const sp_step *step, const sp_placement *placement, uint32_t rank,
+                               const uint32_t *shards, uint32_t width)
 {
-    const sp_placement *const placement = &step->dataset->placement;
     const bool copied =
         step->write && width > 1 && placement->consistency == SP_CONSISTENCY_EVENTUAL;
     return (sp_leg){shards, rank, width & SP_LEG_COUNT_MASK,
@@ -134,19 +146,32 @@ SP_INLINE sp_leg sp_member_leg(const sp_step *step, uint32_t rank, const uint32_
 }
 
 /* These write legs and return their number. `part` is the one to use, if a salted key needs one. */
-uint32_t sp_home_legs(const sp_step *step, uint32_t rank, uint32_t part, sp_leg *legs);
+uint32_t sp_home_legs(const sp_step *step, const sp_placement *placement, uint32_t rank,
+                      uint32_t part, sp_leg *legs);
 /* For any target but SP_TO_SHARDS, into finder->legs. */
 uint32_t sp_find_keyed(sp_leg_finder *finder, const sp_step *step, uint32_t rank, uint64_t stream);
+/* Adds to the first `count` legs the shards of a scan that this round has not yet seen. */
+uint32_t sp_add_scanned(sp_leg_finder *finder, const sp_step *step, const sp_placement *placement,
+                        uint32_t rank, uint32_t count);
 /* Keys that are bound for the same shard travel in one leg. */
 uint32_t sp_merge_legs(sp_leg_finder *finder, const sp_step *step, uint32_t count);
 
-SP_INLINE uint32_t sp_find_legs(sp_leg_finder *finder, const sp_step *step, uint32_t rank,
-                                uint64_t stream)
+uint32_t sp_find_moving(sp_leg_finder *finder, const sp_step *step, uint32_t rank, uint64_t stream);
+
+SP_INLINE uint32_t sp_find_settled(sp_leg_finder *finder, const sp_step *step, uint32_t rank,
+                                   uint64_t stream)
 {
     if (step->target == SP_TO_SHARDS) return sp_find_shards(finder, step, rank, stream);
     const uint32_t count = sp_find_keyed(finder, step, rank, stream);
     return step->target == SP_TO_OWNERS && step->count > 1 ? sp_merge_legs(finder, step, count)
                                                            : count;
+}
+
+SP_INLINE uint32_t sp_find_legs(sp_leg_finder *finder, const sp_step *step, uint32_t rank,
+                                uint64_t stream)
+{
+    return SP_RARELY(step->moves) ? sp_find_moving(finder, step, rank, stream)
+                                  : sp_find_settled(finder, step, rank, stream);
 }
 
 #endif

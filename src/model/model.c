@@ -83,12 +83,35 @@ static bool take_stock(sp_model *model, sp_error *error)
                    "client.%s is for reads, and every query writes; remove it", for_reads->name);
 }
 
+static bool check_auto_split(const sp_model *model, sp_error *error)
+{
+    const sp_value *const splits = &model->spec->placement.auto_split.self;
+    if (!splits->present) return true;
+    if (!model->main.placement.ranges)
+        return sp_fail(error, splits->pos, "auto_split splits ranges; write strategy: range");
+    if (model->main.placement.home_count)
+        return sp_fail(error, splits->pos,
+                       "auto_split moves keys itself, so it cannot go with pin, dedicate, salt or "
+                       "copy; keep one");
+    for (uint32_t s = 0; s < model->cluster.shards; s++)
+        if (model->cluster.shard[s].pool->workers == SP_UNLIMITED)
+            return sp_fail(
+                error, splits->pos,
+                "auto_split goes by utilization, which needs a number of workers; write one");
+    return true;
+}
+
 static bool build(sp_model *model, sp_error *error)
 {
     const sp_scenario_spec *const spec = model->spec;
+    const sp_event_spec *const reshard = sp_reshard_event(&spec->events);
+    const uint32_t shards = (uint32_t)spec->cluster.shards.number;
     model->client = sp_client_build(&model->arena, &spec->client, model->traffic->rate);
-    return sp_cluster_build(&model->arena, &spec->cluster, &model->cluster, error) &&
-           sp_place_main_dataset(model, error) &&
+    return sp_cluster_build(&model->arena, &spec->cluster,
+                            reshard ? sp_shards_in_all(&reshard->reshard, shards) : shards,
+                            &model->cluster, error) &&
+           sp_place_main_dataset(model, error) && check_auto_split(model, error) &&
+           sp_prepare_migration(model, error) &&
            sp_failures_build(&spec->failures, &model->cluster, &model->main.placement.lookup,
                              &model->failures, error) &&
            sp_compile_queries(model, error) && sp_compile_incidents(model, error) &&
@@ -103,7 +126,8 @@ sp_model *sp_model_build(const sp_scenario_spec *spec, const sp_traffic *traffic
     model->traffic = traffic;
     model->seed = (uint64_t)spec->seed.number;
     model->replications = (uint32_t)spec->replications.number;
-    model->steady = traffic->kind != SP_ARRIVALS_TRACE && !spec->events.count;
+    model->steady = traffic->kind != SP_ARRIVALS_TRACE && !spec->events.count &&
+                    !spec->placement.auto_split.self.present;
     if (build(model, error)) return model;
     sp_model_free(model);
     return NULL;

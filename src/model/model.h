@@ -2,7 +2,6 @@
 #ifndef SP_MODEL_MODEL_H
 #define SP_MODEL_MODEL_H
 
-#include "model/incidents.h"
 #include "model/query.h"
 #include "model/spec.h"
 
@@ -42,6 +41,7 @@ typedef struct sp_model {
     sp_failures failures;
     sp_client client;
     sp_incidents incidents;
+    sp_migration *migration; /* or NULL */
     sp_query *queries;
     uint32_t query_count;
     uint32_t most_legs; /* in one step */

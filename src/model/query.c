@@ -60,6 +60,21 @@ static sp_step cache_step(compiler *in, const sp_step *own, double *miss)
     return step;
 }
 
+/* A reshard's new directory is in use from its start, and the old one until then. */
+static void add_lookup(compiler *in, const sp_step *own, const sp_lookup *lookup, place at,
+                       bool is_new)
+{
+    if (own->target != SP_TO_OWNERS || lookup->miss == 0) return;
+    const double change = own->migration ? own->migration->start : INFINITY;
+    add_step(in,
+             (sp_step){.target = SP_TO_DIRECTORY,
+                       .chance = sp_any_of(own->count, lookup->miss),
+                       .from = is_new ? change : -INFINITY,
+                       .until = is_new ? INFINITY : change,
+                       .service = &lookup->time},
+             (place){at.label, is_new ? 0 : at.weight, at.later}, "lookup");
+}
+
 static void add_own_steps(compiler *in, uint32_t query, place at)
 {
     sp_step own = in->aimed[query];
@@ -73,13 +88,8 @@ static void add_own_steps(compiler *in, uint32_t query, place at)
     }
     if (in->indexes[query])
         add_step(in, sp_index_step(in->model, &own, in->indexes[query], false), at, "index");
-    const sp_lookup *const lookup = &own.dataset->placement.lookup;
-    if (own.target == SP_TO_OWNERS && lookup->miss > 0)
-        add_step(in,
-                 (sp_step){.target = SP_TO_DIRECTORY,
-                           .chance = sp_any_of(own.count, lookup->miss),
-                           .service = &lookup->time},
-                 at, "lookup");
+    add_lookup(in, &own, &own.dataset->placement.lookup, at, false);
+    if (own.migration) add_lookup(in, &own, &own.migration->after.placement.lookup, at, true);
     add_step(in, own, at, "calls");
     if (has_cache) close_body(in, cache);
 }

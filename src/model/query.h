@@ -4,13 +4,13 @@
 #ifndef SP_MODEL_QUERY_H
 #define SP_MODEL_QUERY_H
 
-#include "model/dataset.h"
+#include "model/migration.h"
 #include "model/workload.h"
 
 typedef enum sp_target {
     SP_TO_OWNERS, /* of `count` keys: the request's own, and others drawn by load */
     SP_TO_SHARDS, /* `count` distinct ones drawn uniformly, or all */
-    SP_TO_RANGE,  /* those that hold a run of `count` keys, ending at the request's own */
+    SP_TO_RANGE,  /* those that hold a run of `span` keys, ending at the request's own */
     /* These ask no shard. Each lets a request through to the next `body` steps by its `chance`. */
     SP_TO_DIRECTORY, /* takes one draw of `service` if it is let through, and has no body */
     SP_TO_CACHE,     /* takes one draw of `service`; a miss is let through */
@@ -30,7 +30,10 @@ typedef enum sp_transaction { SP_NO_TRANSACTION, SP_TWO_PHASE, SP_SAGA } sp_tran
 typedef struct sp_step {
     sp_target target;
     uint32_t count;
+    uint32_t span; /* keys that it scans by the shard key, or 0 */
     const sp_dataset *dataset;
+    const sp_migration *migration; /* of its table, or NULL */
+    bool moves;                    /* its table's keys change shards during the run */
     sp_key_from key_from;
     uint32_t shard_count;
     const uint32_t *shards; /* those that SP_TO_SHARDS draws from */
@@ -38,13 +41,14 @@ typedef struct sp_step {
     const sp_query_spec *spec; /* of the query or follow-up that it comes from */
 
     double chance;
+    double from, until; /* of a lookup: while its directory is in use */
     uint32_t body;
     uint32_t cached; /* ranks below this are answered by the cache before or at this step */
 
     sp_read_from read_from;
     sp_transaction transaction;
     bool write, split, serial, coalesced;
-    bool to_all_members;            /* of a key's set of shards */
+
     bool one_leg;                   /* always, and to the tenant's entry in the table */
     bool later;                     /* no request waits for it */
     double wait_for;                /* the share of its legs that must answer */
@@ -62,6 +66,14 @@ typedef struct sp_step {
 static inline bool sp_asks_shards(const sp_step *step)
 {
     return step->target < SP_TO_DIRECTORY;
+}
+
+/* Whether it needs every one of a key's set of shards. A transaction leaves no copy for later. */
+static inline bool sp_needs_all_members(const sp_step *step, const sp_placement *placement)
+{
+    return step->write && (placement->consistency == SP_CONSISTENCY_STRONG ||
+                           (step->transaction == SP_TWO_PHASE &&
+                            placement->consistency == SP_CONSISTENCY_EVENTUAL));
 }
 
 typedef struct sp_query {

@@ -15,6 +15,17 @@ bool sp_check_scenario(const void *scenario, sp_error *error)
 {
     const sp_scenario_spec *const spec = scenario;
     const sp_workload_spec *const workload = &spec->workload;
+    if (spec->migration.self.present && !sp_reshard_event(&spec->events) && !spec->compare.present)
+        return sp_fail(error, spec->migration.self.pos,
+                       "migration says how a reshard goes, and no event is one; add events: [{at: "
+                       "10s, reshard: {shards: N}}]");
+    bool inserts = false;
+    for (size_t i = 0; i < workload->queries.count; i++)
+        inserts |= SP_ITEM(workload->queries, sp_query_spec, i)->kind.word == SP_KIND_INSERT;
+    if (spec->data.row.present && !inserts)
+        return sp_fail(
+            error, spec->data.row.pos,
+            "data.row is what an insert adds, and no query is one; give a query kind: insert");
     if (workload->trace.columns.query.present || workload->queries.count == 1) return true;
     for (size_t i = 0; i < workload->queries.count; i++) {
         const sp_query_spec *const query = SP_ITEM(workload->queries, sp_query_spec, i);

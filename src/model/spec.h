@@ -6,6 +6,7 @@
 #include "model/data.h"
 #include "model/events.h"
 #include "model/failures.h"
+#include "model/migration.h"
 #include "model/workload.h"
 
 typedef struct sp_scenario_spec {
@@ -17,6 +18,7 @@ typedef struct sp_scenario_spec {
     sp_failures_spec failures;
     sp_data_spec data;
     sp_client_spec client;
+    sp_migration_spec migration;
     sp_list keys, events, slo;
 } sp_scenario_spec;
 

@@ -1,7 +1,7 @@
 #include "model/timetable.h"
 
-#include <gsl/gsl_sort_double.h>
 #include <math.h>
+#include <stdlib.h>
 
 /* A set of troubles: the last one, and the set before it. */
 typedef struct history {
@@ -45,36 +45,57 @@ void sp_troubles_strike(sp_troubles *troubles, uint32_t part)
     troubles->of_part[part] = past->next;
 }
 
-static sp_period period_from(const history *set, double time)
+/* A trouble starts or ends. */
+typedef struct edge {
+    double time;
+    const sp_trouble *trouble;
+    int sign;
+} edge;
+
+static int by_time(const void *left, const void *right)
 {
-    sp_period period = {.from = time, .slowness = 1};
-    for (; set->trouble; set = set->earlier) {
-        if (time < set->trouble->from || time >= set->trouble->until) continue;
-        period.slowness *= set->trouble->slowness;
-        period.stalled |= set->trouble->stalled;
-        period.down |= set->trouble->down;
+    const edge *const a = left;
+    const edge *const b = right;
+    if (a->time != b->time) return a->time < b->time ? -1 : 1;
+    return (a->trouble->slowness > b->trouble->slowness) -
+           (a->trouble->slowness < b->trouble->slowness);
+}
+
+static const sp_period *sweep(sp_arena *arena, const edge *edges, size_t count)
+{
+    sp_period *const periods = SP_NEW(arena, sp_period, count + 2);
+    sp_period *last = periods;
+    *last = (sp_period){.from = -INFINITY, .slowness = 1};
+    int slowing = 0;
+    int stalling = 0;
+    int downing = 0;
+    for (const edge *at = edges; at < edges + count && at->time < INFINITY; at++) {
+        const double slowness = at->sign > 0 ? last->slowness * at->trouble->slowness
+                                             : last->slowness / at->trouble->slowness;
+        slowing += at->sign * (at->trouble->slowness != 1);
+        stalling += at->sign * at->trouble->stalled;
+        downing += at->sign * at->trouble->down;
+        last += at->time > last->from;
+        *last = (sp_period){at->time, slowing ? slowness : 1, stalling > 0, downing > 0};
     }
-    return period;
+    last[1] = (sp_period){.from = INFINITY, .slowness = 1};
+    return periods;
 }
 
 const sp_period *sp_troubles_timetable(sp_troubles *troubles, uint32_t part)
 {
     history *const set = troubles->of_part[part];
     if (!set || set->timetable) return set ? set->timetable : NULL;
-    double *const edges = SP_NEW(troubles->arena, double, 2 * set->count + 2);
+    edge *const edges = SP_ALLOCATE(edge, 2 * set->count);
     size_t count = 0;
-    edges[count++] = -INFINITY;
-    edges[count++] = INFINITY;
     for (const history *at = set; at->trouble; at = at->earlier) {
-        edges[count++] = at->trouble->from;
-        edges[count++] = at->trouble->until;
+        edges[count++] = (edge){at->trouble->from, at->trouble, 1};
+        edges[count++] = (edge){at->trouble->until, at->trouble, -1};
     }
-    gsl_sort(edges, 1, count);
-    sp_period *const periods = SP_NEW(troubles->arena, sp_period, count);
-    for (size_t i = 0, kept = 0; i < count; i++)
-        if (!i || edges[i] > edges[i - 1]) periods[kept++] = period_from(set, edges[i]);
-    set->timetable = periods;
-    return periods;
+    qsort(edges, count, sizeof *edges, by_time);
+    set->timetable = sweep(troubles->arena, edges, count);
+    free(edges);
+    return set->timetable;
 }
 
 sp_work_done sp_work_through(const sp_period *period, double start, double work)

@@ -28,6 +28,8 @@ static double time_to_settle(const sp_model *model)
 {
     const sp_cluster *const cluster = &model->cluster;
     double time = 10 * fmax(slowest_service(model), model->spec->workload.arrivals.length.number);
+    /* Ranges split one at a time, and the backlog must then drain. */
+    if (model->spec->placement.auto_split.self.present) return model->duration;
     /* Token buckets start full, and a queue with a limit or a lock starts empty. */
     const bool fills = model->spec->cluster.queue_limit.present || model->demand.lock_load > 0.5;
     if (fills || model->spec->cluster.max_rate.self.present || model->client.tenant_limit.gap > 0)

@@ -277,7 +277,8 @@ bool sp_place(sp_arena *arena, const sp_placement_spec *spec, const sp_layout *l
 {
     sp_router router;
     if (!sp_router_prepare(arena, spec, layout, &router, error)) return false;
-    router.placement.new_keys = count_new_keys(layout->keys, router.layout.shards);
+    router.placement.new_keys =
+        layout->new_keys ? layout->new_keys : count_new_keys(layout->keys, router.layout.shards);
     const bool table_is_final = router.placement.shards && !router.placement.home_count &&
                                 !router.placement.new_keys &&
                                 router.layout.shards == layout->shards;

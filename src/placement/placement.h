@@ -11,12 +11,17 @@ typedef struct sp_spread_spec {
     sp_value self, top, ways, reads;
 } sp_spread_spec;
 
+typedef struct sp_auto_split_spec {
+    sp_value self, above, every;
+} sp_auto_split_spec;
+
 /* `self.word` is the strategy's place in the registry, and `self.settings` its own spec. */
 typedef struct sp_placement_spec {
     sp_value self, key;
     sp_list pin; /* of sp_value: a key's text is the `name`, and its shard or pool the `text` */
     sp_value dedicate;
     sp_spread_spec salt, copy;
+    sp_auto_split_spec auto_split;
 } sp_placement_spec;
 
 extern const sp_block sp_placement_block;
@@ -61,6 +66,7 @@ typedef struct sp_layout {
     uint64_t seed;
     const sp_shard_set *pools;
     size_t pool_count;
+    uint32_t new_keys; /* to sample where keys grow, or 0 for enough */
     bool second_table; /* of a query's own `key`; settings that name keys are not meant for it */
 } sp_layout;
 

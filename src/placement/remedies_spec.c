@@ -48,6 +48,18 @@ static const sp_block copy_block = {
     .check = check_copy,
 };
 
+static const sp_field auto_split_fields[] = {
+    {SP_FIELD(sp_auto_split_spec, above), .unit = SP_UNIT_SHARE, .flags = SP_ABOVE_MIN,
+     .fallback = "70%",
+     .help = "A shard busier than this gives half of its busiest range, or all of it, to the "
+             "coolest shard, if that helps."},
+    {SP_FIELD(sp_auto_split_spec, every), .unit = SP_UNIT_TIME, .min = 100, .fallback = "30s",
+     .help = "How often the load is reviewed, from the start of the warm-up."},
+    {0},
+};
+static const sp_block auto_split_block = {.size = sizeof(sp_auto_split_spec),
+                                          .fields = auto_split_fields};
+
 const sp_field sp_placement_fields[] = {
     {SP_FIELD(sp_placement_spec, key), .flags = SP_TEXT | SP_NOT_ASSUMED, .fallback = "tenant",
      .help = "The shard key: `tenant`, or a name from `keys`."},
@@ -61,5 +73,8 @@ const sp_field sp_placement_fields[] = {
      .help = "Splits the largest keys, so that a write picks one part and a read asks all."},
     {SP_FIELD(sp_placement_spec, copy), .block = &copy_block,
      .help = "Copies the largest keys, so that a read picks one copy and a write reaches all."},
+    {SP_FIELD(sp_placement_spec, auto_split), .block = &auto_split_block,
+     .help = "Under `range`: ranges split and move under load, at once and at no cost, as in "
+             "distributed SQL."},
     {0},
 };

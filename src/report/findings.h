@@ -55,5 +55,7 @@ bool sp_tie_by_construction(const sp_case *a, const sp_case *b);
 void sp_tell_placement(sp_findings *findings);
 /* In verdict_incidents.c: */
 void sp_tell_incidents(sp_findings *findings);
+/* In verdict_changes.c: */
+void sp_tell_changes(sp_findings *findings);
 
 #endif

@@ -31,6 +31,8 @@ static const row rows[] = {
     {"imbalance", "imbalance", .brief = true},
     {"busiest machine", "utilization", .brief = true},
     {"availability", "availability", .brief = true, .by_query = true},
+    {"data moved", "moved_share", .brief = true},
+    {"reshard time", "reshard_time", .brief = true, .if_above = DBL_MIN},
     {"blast radius", "blast_radius", .brief = false},
 };
 

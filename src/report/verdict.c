@@ -340,6 +340,7 @@ sp_table sp_verdict_table(sp_arena *arena, const sp_study *study)
     tell_overload(&findings);
     tell_slo(&findings);
     sp_tell_incidents(&findings);
+    sp_tell_changes(&findings);
     tell_latency(&findings);
     tell_load(&findings);
     sp_tell_placement(&findings);

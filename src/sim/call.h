@@ -39,7 +39,7 @@ SP_INLINE bool sp_is_up(sp_machine *machine, double now)
 SP_INLINE uint32_t sp_load_of(sp_engine *engine, sp_machine *machine, double now)
 {
     if (machine->ends.count && machine->ends.times[0] <= now)
-        engine->ends_held -= sp_machine_forget(machine, now);
+        engine->ends_held -= sp_times_forget(&machine->ends, now);
     return machine->ends.count;
 }
 

@@ -1,4 +1,5 @@
 /* The clock: arrivals and events in time order. */
+#include "sim/auto_split.h"
 #include "sim/errand.h"
 #include "sim/feed.h"
 
@@ -32,6 +33,7 @@ static void start_interval(sp_engine *engine, uint32_t interval)
     for (uint32_t m = 0; m < model->cluster.machines; m++) {
         engine->work[m] = engine->machines[m].work;
         engine->machines[m].work = 0;
+        if (engine->work_before) engine->work_before[m] += engine->work[m];
     }
     if (interval) engine->sink->work(engine->sink->context, interval - 1, engine->work);
     engine->past_measured_time = interval == model->intervals;
@@ -50,10 +52,10 @@ static void on_tick(sp_engine *engine, uint32_t interval, double now)
 void sp_advance(sp_engine *engine, double time)
 {
     static void (*const handlers[])(sp_engine * engine, uint32_t id, double now) = {
-        [SP_EVENT_TICK] = on_tick,      [SP_EVENT_COPY] = sp_on_copy,
-        [SP_EVENT_HEDGE] = sp_on_hedge, [SP_EVENT_FAILED] = sp_on_failed,
-        [SP_EVENT_RETRY] = sp_on_retry, [SP_EVENT_REPLY] = sp_on_reply,
-        [SP_EVENT_STEP] = sp_on_step,
+        [SP_EVENT_TICK] = on_tick,        [SP_EVENT_SPLIT_REVIEW] = sp_on_split_review,
+        [SP_EVENT_COPY] = sp_on_copy,     [SP_EVENT_HEDGE] = sp_on_hedge,
+        [SP_EVENT_FAILED] = sp_on_failed, [SP_EVENT_RETRY] = sp_on_retry,
+        [SP_EVENT_REPLY] = sp_on_reply,   [SP_EVENT_STEP] = sp_on_step,
     };
     while (engine->agenda.next <= time) {
         const sp_event event = sp_agenda_take(&engine->agenda);
@@ -84,7 +86,7 @@ static unsigned traits_of(const sp_model *model)
 {
     const sp_client_spec *const client = &model->spec->client;
     unsigned traits = model->can_fail ? SP_HAS_FAULTS : 0;
-    if (model->cluster.most_replicas > 1) traits |= SP_HAS_COPIES;
+    if (model->cluster.most_replicas > 1 || model->migration) traits |= SP_HAS_COPIES;
     if (client->timeout.present || client->hedge_after.present || model->client.retries)
         traits |= SP_HAS_CLIENT;
     for (const sp_dataset *dataset = &model->main; dataset; dataset = dataset->next)
@@ -92,8 +94,8 @@ static unsigned traits_of(const sp_model *model)
     for (const sp_query *query = model->queries; query < model->queries + model->query_count;
          query++) {
         const sp_step *const step = query->steps;
-        if (query->step_count > 1 || step->transaction || step->serial || step->coalesced ||
-            step->wait_for < 1 || step->row_time > 0)
+        if (query->step_count > 1 || step->moves || step->transaction || step->serial ||
+            step->coalesced || step->wait_for < 1 || step->row_time > 0)
             traits |= SP_HAS_STEPS;
     }
     return traits;
@@ -153,6 +155,7 @@ static sp_engine *engine_new(const sp_model *model, const sp_sink *sink)
     make_room(engine);
     build_machines(engine);
     set_up_limits(engine);
+    sp_auto_split_start(engine);
     schedule_tick(engine, 0);
     return engine;
 }
@@ -164,6 +167,7 @@ static void engine_free(sp_engine *engine)
     sp_records_free(&engine->requests);
     sp_records_free(&engine->errands);
     sp_records_free(&engine->copies);
+    sp_auto_split_free(engine);
     free(engine->locks.slots);
     free(engine->reads_in_flight.slots);
     free(engine->agenda.events);

@@ -6,16 +6,8 @@
 #ifndef SP_SIM_MACHINE_H
 #define SP_SIM_MACHINE_H
 
+#include "base/times.h"
 #include "model/legs.h"
-
-/* A binary heap of times, earliest first. */
-typedef struct sp_times {
-    double *times;
-    uint32_t count, capacity;
-} sp_times;
-
-void sp_times_add(sp_times *heap, double time);
-void sp_times_replace_first(double *times, uint32_t count, double time);
 
 typedef struct sp_machine {
     /* When each worker comes free: in order if they are few, else as a heap. With unlimited
@@ -64,8 +56,5 @@ SP_INLINE void sp_machine_hold(sp_machine *machine, double until)
     }
     free_at[workers - 1] = until;
 }
-
-/* Forgets the calls that have ended, and returns how many those were. */
-uint32_t sp_machine_forget(sp_machine *machine, double now);
 
 #endif

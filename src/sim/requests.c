@@ -136,11 +136,12 @@ SP_INLINE void ask_shards(sp_engine *engine, sp_request *request, const sp_step 
         request->shards++;
         request->reply =
             send_leg(engine, request, visit,
-                     sp_member_leg(step, request->tenant,
+                     sp_member_leg(step, placement, request->tenant,
                                    &placement->shards[(size_t)request->tenant * width], width),
                      now, traits);
         return;
     }
+    if (traits & SP_HAS_STEPS) engine->finder.now = now;
     const uint32_t count = sp_find_legs(&engine->finder, step, rank_for(step, request), stream);
     const sp_leg *const legs = engine->finder.legs;
     if (step->split) visit.scale = 1.0 / count;
@@ -227,7 +228,8 @@ static sp_request take_special_step(sp_engine *engine, sp_request request, const
         request.reply = ask_service(engine, &request, step, now);
         through |= request.reply.outcome != SP_ANSWERED;
         request.reply.outcome = SP_ANSWERED;
-    } else if (through && step->target == SP_TO_DIRECTORY) {
+    } else if (through && step->target == SP_TO_DIRECTORY && now >= step->from &&
+               now < step->until) {
         request.reply = ask_service(engine, &request, step, now);
     } else if (through && step->target == SP_TO_LATER) {
         go_on_from(engine, offshoot(request, SP_LATER, request.step, request.step + step->body),
@@ -249,6 +251,13 @@ static sp_request review_saga(sp_engine *engine, sp_request request, double now)
     }
     if (request.step != saga) request.saga_leg = 0;
     return request;
+}
+
+/* A write waits at the router while its key is being cut over. */
+SP_INLINE double after_cutover(const sp_step *step, const sp_request *request)
+{
+    if (!step->migration || !step->write || step->target != SP_TO_OWNERS) return request->reply.at;
+    return sp_unpaused_at(step->migration, rank_for(step, request), request->reply.at);
 }
 
 SP_INLINE void finish(sp_engine *engine, const sp_request *request, unsigned traits)
@@ -276,6 +285,8 @@ SP_INLINE void go_on(sp_engine *engine, sp_request *request, double now, unsigne
             *request = review_saga(engine, *request, now);
         }
         if (request->reply.outcome != SP_ANSWERED || request->step == request->end_step) break;
+        if (SP_RARELY(engine->model->migration))
+            request->reply.at = after_cutover(&steps[request->step], request);
         if (request->reply.at > now) {
             park(engine, request);
             sp_schedule(engine, request->reply.at, sp_order_of(request), SP_EVENT_STEP,

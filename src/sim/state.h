@@ -11,7 +11,8 @@ enum { SP_LOG_LENGTH = 512, SP_UNMEASURED = 1 << 30 };
 
 /* Events at one instant go by request, then leg, then this. */
 typedef enum sp_event_kind {
-    SP_EVENT_TICK,   /* an interval starts */
+    SP_EVENT_TICK, /* an interval starts */
+    SP_EVENT_SPLIT_REVIEW,
     SP_EVENT_COPY,   /* a write leaves its primary for the followers */
     SP_EVENT_HEDGE,  /* a read is still unanswered */
     SP_EVENT_FAILED, /* an attempt fails, and may be retried */
@@ -120,6 +121,7 @@ typedef struct sp_engine {
     double *shard_caps;      /* when each token bucket will be full, [shard][write] */
     double *tenant_caps;
     double retry_tokens;
+    double *work_before; /* with auto_split: by machine, from its last review to this interval */
     sp_timed_map locks, reads_in_flight;
 
     sp_agenda agenda;

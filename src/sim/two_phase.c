@@ -39,6 +39,7 @@ static sp_reply prepare(sp_engine *engine, struct sp_participant *part, double n
 static uint32_t find_participants(sp_engine *engine, sp_visit whole, uint32_t retries, double now)
 {
     const sp_step *const step = whole.step;
+    engine->finder.now = now;
     const uint32_t legs =
         sp_find_legs(&engine->finder, step, whole.rank, sp_first_stream(whole.stream, retries));
     const uint64_t round = ++engine->finder.round;

@@ -20,7 +20,26 @@ static const char *lacks_plain_keys(const sp_model *model)
     const sp_client_spec *const client = &model->spec->client;
     const bool thinned =
         client->cache.top.present || client->coalesce.number > 0 || client->tenant_limit.present;
+    if (model->migration || model->spec->placement.auto_split.self.present)
+        return "keys that stay where they are";
     return thinned ? "a client without cache.top, coalesce or tenant_limit" : NULL;
+}
+
+static const char *lacks_reshard(const sp_model *model)
+{
+    return model->migration ? NULL : "a reshard event";
+}
+
+static const char *lacks_bucket_reshard(const sp_model *model)
+{
+    return model->migration && model->migration->unit_of ? NULL : "a reshard of buckets";
+}
+
+static const char *lacks_schema_change(const sp_model *model)
+{
+    for (size_t i = 0; i < model->incidents.count; i++)
+        if (model->incidents.items[i].spec->schema_change.self.present) return NULL;
+    return "a schema_change event";
 }
 
 static const char *lacks_culprits(const sp_model *model)
@@ -110,6 +129,26 @@ const sp_metric sp_metrics[] = {
     {"later_lag_p99", MS, SP_BY_QUERY | SP_LATENCY, sp_measure_percentile, 0.99,
      .lacks = lacks_later, .lag = SP_LATER_LAGS,
      .help = "From a query's answer to the end of each of its `later` queries and index updates."},
+    {"moved_share", FRACTION, 0, sp_measure_moved_share, .lacks = lacks_reshard,
+     .help = "The share of the data that changes shard. Theory: the least that leaves even shards "
+             "even."},
+    {"moved_buckets", COUNT, 0, sp_measure_moved_buckets, .lacks = lacks_bucket_reshard,
+     .help = "Buckets that change shard."},
+    {"reshard_time", MS, 0, sp_measure_reshard_time, .lacks = lacks_reshard,
+     .help = "From the event to the last cutover; `inf` if writes outrun the copy."},
+    {"reshard_extra_disk", "B", SP_UNIT_BYTES, 0, sp_measure_extra_disk, .lacks = lacks_reshard,
+     .help = "The most that is held twice at once, from the start of a copy to the end of its "
+             "soak, in one copy of the data."},
+    {"reshard_write_pause", MS, 0, sp_measure_write_pause, .lacks = lacks_reshard,
+     .help = "The longest that a write can wait at the router."},
+    {"reshard_p99", MS, SP_BY_QUERY | SP_LATENCY | SP_OF_RESHARD, sp_measure_percentile, 0.99,
+     .lacks = lacks_reshard,
+     .help = "`p99` of the requests that arrive during the reshard, or after an instant one."},
+    {"schema_change_time", MS, 0, sp_measure_schema_change, .lacks = lacks_schema_change,
+     .help = "From the event until the last shard is done."},
+    {"schema_skew_time", MS, 0, sp_measure_schema_change, 1, .lacks = lacks_schema_change,
+     .help =
+         "The time in which shards disagree on the schema: from the first one done to the last."},
     {"availability", FRACTION, SP_BY_QUERY | SP_HEADLINE, sp_measure_availability,
      .lacks = lacks_failures,
      .help = "The share of requests that would find every machine they need, over the `failures` "
@@ -135,6 +174,7 @@ const sp_metric *sp_find_metric(const char *name)
 bool sp_slice_of_metric(const sp_metric *metric, const sp_model *model, const sp_incident *during,
                         sp_slice *slice)
 {
+    if (metric->flags & SP_OF_RESHARD) during = model->incidents.reshard;
     *slice = sp_slice_during(model, during);
     slice->bystanders = metric->flags & SP_OF_BYSTANDERS;
     return during || slice->bystanders;

@@ -10,6 +10,7 @@ enum sp_metric_flags {
     SP_HEADLINE = 1 << 2, /* a column of variants.csv */
     SP_BY_EVENT = 1 << 3, /* can be asked for `during` an event */
     SP_OF_BYSTANDERS = 1 << 4,
+    SP_OF_RESHARD = 1 << 5, /* of the requests that arrive while it lasts */
 };
 
 /* One figure to work out. */
@@ -67,6 +68,13 @@ sp_figure sp_measure_imbalance(const sp_question *question);
 sp_figure sp_measure_utilization(const sp_question *question);
 sp_figure sp_measure_busiest_shard(const sp_question *question);
 sp_figure sp_measure_overloaded(const sp_question *question);
+/* In change_metrics.c: */
+sp_figure sp_measure_moved_share(const sp_question *question);
+sp_figure sp_measure_moved_buckets(const sp_question *question);
+sp_figure sp_measure_reshard_time(const sp_question *question);
+sp_figure sp_measure_extra_disk(const sp_question *question);
+sp_figure sp_measure_write_pause(const sp_question *question);
+sp_figure sp_measure_schema_change(const sp_question *question);
 /* In failure_metrics.c: */
 sp_figure sp_measure_availability(const sp_question *question);
 sp_figure sp_measure_downtime(const sp_question *question);

@@ -103,6 +103,8 @@ typedef struct sp_result {
 
     /* What the verdict needs to explain the figures: */
     double duration, warmup, horizon;
+    double uncaught_writes; /* bytes a second, that a reshard's copy cannot catch up with */
+    bool reshard_outlasts_run;
     double settling_time; /* of the busiest stable machine, at the load it was seen to have */
     uint32_t replications, machines;
     bool saturated, sheds_load, hedges;

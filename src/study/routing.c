@@ -92,7 +92,9 @@ static bool bind_scenario(routing *job, sp_error *error)
 
 static bool lay_out_cluster(routing *job, sp_error *error)
 {
-    if (!sp_cluster_build(&job->arena, &job->spec->cluster, &job->cluster, error)) return false;
+    if (!sp_cluster_build(&job->arena, &job->spec->cluster,
+                          (uint32_t)job->spec->cluster.shards.number, &job->cluster, error))
+        return false;
     job->layout = sp_cluster_layout(&job->arena, &job->cluster);
     job->layout.seed = (uint64_t)job->spec->seed.number;
     return true;

@@ -30,22 +30,23 @@ static double highest(const double *values, const sp_shard *shard)
     return most;
 }
 
-static void fill_shards(const sp_evidence *evidence, sp_result *result)
+/* The main table as the run leaves it; NULL where that differs from one replication to the next. */
+static const sp_dataset *final_table(const sp_model *model)
+{
+    if (model->spec->placement.auto_split.self.present) return NULL;
+    return model->migration && isfinite(model->migration->end) ? &model->migration->after
+                                                               : &model->main;
+}
+
+static void fill_shards(sp_evidence *evidence, sp_result *result)
 {
     const sp_model *const model = evidence->model;
-    const sp_placement *const placement = &model->main.placement;
     const sp_histogram *const calls = &evidence->sets->pooled.calls;
     const size_t shards = model->cluster.shards;
-    const uint32_t keys = model->main.layout.keys->count;
+    const sp_dataset *const table = final_table(model);
+    const sp_holding *const holdings =
+        table ? sp_holdings(&evidence->scratch, &model->data, table, model->cluster.shards) : NULL;
     sp_shard_row *const rows = SP_NEW(&result->arena, sp_shard_row, shards);
-    for (size_t rank = 0; rank < keys; rank++) {
-        const sp_home home = sp_home_of(placement, (uint32_t)rank);
-        const double size = model->data.share ? model->data.share[rank] : 1.0 / keys;
-        for (uint32_t i = 0; i < home.ways * home.width; i++) {
-            rows[home.shards[i]].keys++;
-            rows[home.shards[i]].bytes += home.spread == SP_SPREAD_COPY ? size : size / home.ways;
-        }
-    }
     for (size_t s = 0; s < shards; s++) {
         const uint64_t *const bins = evidence->totals->counts.shard_bins + s;
         rows[s].calls = evidence->shard_calls[s] / model->replications;
@@ -56,7 +57,8 @@ static void fill_shards(const sp_evidence *evidence, sp_result *result)
         rows[s].p99 = coarse_quantile(bins, shards, calls, 0.99);
         rows[s].error_rate =
             (double)evidence->totals->counts.shard_errors[s].all / evidence->shard_calls[s];
-        rows[s].bytes = round(rows[s].bytes * model->data.bytes);
+        rows[s].keys = holdings ? holdings[s].keys : NAN;
+        rows[s].bytes = holdings ? round(holdings[s].share * model->data.bytes) : NAN;
     }
     result->shards = rows;
     result->shard_count = shards;
@@ -95,8 +97,9 @@ static double tenant_p99(sp_evidence *evidence, uint32_t rank)
 /* NULL where the shard key is not the tenant, whose rows may then be anywhere. */
 static const char *shards_of(sp_arena *arena, const sp_model *model, uint32_t rank)
 {
-    if (model->main.key) return NULL;
-    const sp_home home = sp_home_of(&model->main.placement, rank);
+    const sp_dataset *const table = final_table(model);
+    if (!table || table->key) return NULL;
+    const sp_home home = sp_home_of(&table->placement, rank);
     sp_builder shards;
     FILE *const out = sp_builder_open(&shards);
     for (uint32_t i = 0; i < home.ways * home.width; i++)

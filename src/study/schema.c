@@ -44,6 +44,8 @@ static const sp_field fields[] = {
      .help = "Drives a second simulation, of outages over many years, which yields `availability`. "
              "It does not touch latency."},
     {SP_FIELD(sp_scenario_spec, data), .block = &sp_data_block, .help = "The bytes stored."},
+    {SP_FIELD(sp_scenario_spec, migration), .block = &sp_migration_block,
+     .help = "How a `reshard` event moves the data."},
     {SP_FIELD(sp_scenario_spec, duration), .unit = SP_UNIT_TIME, .min = 1, .max = 10 * SP_YEAR,
      .fallback_for = duration_default,
      .help = "Measured time: 60s by default, or the trace's length."},

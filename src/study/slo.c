@@ -125,6 +125,8 @@ void sp_add_slices(sp_model *model, const sp_slo *lines)
     if (model->incidents.has_culprits &&
         sp_slice_of_metric(sp_find_metric("bystander_p99"), model, NULL, &slice))
         sp_slice_for(model, slice);
+    if (sp_slice_of_metric(sp_find_metric("reshard_p99"), model, NULL, &slice))
+        sp_slice_for(model, slice);
     for (size_t i = 0; i < model->spec->slo.count; i++)
         if (sp_slice_of_metric(&lines[i].metric, model, incident_of(&lines[i], model), &slice))
             sp_slice_for(model, slice);
@@ -203,7 +205,7 @@ sp_slo_result sp_judge_slo(const sp_slo *line, sp_evidence *evidence)
         result = (sp_slo_result){line, figure, SP_FAIL, "the cluster is overloaded"};
     } else if (isnan(figure.value)) {
         result.reason = "there is nothing to measure";
-    } else if (isinf(figure.value)) {
+    } else if (isinf(figure.value) && line->metric.flags & SP_LATENCY) {
         result = (sp_slo_result){line, figure, SP_FAIL,
                                  "too many requests fail, and those count as infinitely slow"};
     } else if (isnan(low) && figure.note == SP_NOTE_FEW_SAMPLES) {

@@ -90,6 +90,10 @@ static void fill_background(const sp_evidence *evidence, sp_result *result)
     result->machines = model->cluster.machines;
     result->sheds_load = model->spec->cluster.queue_limit.present;
     result->hedges = model->spec->client.hedge_after.present;
+    if (model->migration) {
+        result->uncaught_writes = model->migration->write_rate;
+        result->reshard_outlasts_run = model->migration->end > model->duration;
+    }
     result->saturated = evidence->totals->counts.saturated;
     result->placed_by_luck = is_placed_by_luck(model);
     result->has_failover = model->cluster.failover > 0 && model->cluster.most_replicas > 1;

@@ -33,3 +33,8 @@ double sp_overlap_above(uint32_t shards, uint32_t marked, uint32_t drawn, uint32
     }
     return fmin(sum, 1);
 }
+
+double sp_least_moved(double before, double after)
+{
+    return fabs(after - before) / fmax(before, after);
+}

@@ -1,4 +1,6 @@
-#include "sim/machine.h"
+#include "base/times.h"
+
+#include "base/memory.h"
 
 void sp_times_add(sp_times *heap, double time)
 {
@@ -21,13 +23,12 @@ void sp_times_replace_first(double *times, uint32_t count, double time)
     times[at] = time;
 }
 
-uint32_t sp_machine_forget(sp_machine *machine, double now)
+uint32_t sp_times_forget(sp_times *heap, double now)
 {
-    sp_times *const ends = &machine->ends;
-    const uint32_t before = ends->count;
-    while (ends->count && ends->times[0] <= now) {
-        ends->count--;
-        sp_times_replace_first(ends->times, ends->count, ends->times[ends->count]);
+    const uint32_t before = heap->count;
+    while (heap->count && heap->times[0] <= now) {
+        heap->count--;
+        sp_times_replace_first(heap->times, heap->count, heap->times[heap->count]);
     }
-    return before - ends->count;
+    return before - heap->count;
 }
