@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "model/cluster.h"
+#include "workload/daily.h"
 
 static const sp_field fanout_fields[] = {
     {SP_FIELD(sp_fanout_spec, keys), .unit = SP_UNIT_COUNT, .min = 1, .max = 10000,
@@ -155,6 +156,11 @@ static const sp_field workload_fields[] = {
     {SP_FIELD(sp_workload_spec, arrivals), .words = sp_arrivals_words, .block = &sp_bursts_block,
      .fallback_for = arrivals_default,
      .help = "`poisson` by default. Bursts keep the same mean rate."},
+    {SP_FIELD(sp_workload_spec, daily), .unit = SP_UNIT_NUMBER, .flags = SP_LIST,
+     .help =
+         "24 hourly factors, on any scale. `rate` is then the peak, which short runs and `plan` "
+         "use. A run of a day or more follows the curve from its first hour, and storage grows "
+         "at the mean."},
     {SP_FIELD(sp_workload_spec, queries), .block = &query_block, .flags = SP_NAMED,
      .fallback = "{read: {share: 100%}}", .help = "The mix."},
     {0},
@@ -187,23 +193,42 @@ static bool check_mix(const sp_workload_spec *spec, sp_error *error)
     return !shares_are_optional || !has_shares || sp_check_shares(spec, error);
 }
 
+static bool check_daily(const sp_list *daily, sp_error *error)
+{
+    if (!daily->self.present) return true;
+    if (daily->count != SP_HOURS)
+        return sp_fail(error, daily->self.pos,
+                       "workload.daily needs 24 factors, one for each hour, and has %zu",
+                       daily->count);
+    return sp_daily_curve_of(daily).mean > 0 ||
+           sp_fail(error, daily->self.pos,
+                   "workload.daily is 0 in every hour; give the peak hour a factor above 0");
+}
+
 static bool check_workload(const void *workload, sp_error *error)
 {
     const sp_workload_spec *const spec = workload;
     if (!spec->trace.self.present && !spec->rate.present)
         return sp_fail(error, spec->self.pos,
                        "workload.rate is missing; write a rate such as 2000/s, or a trace");
-    const sp_value *const timing = spec->rate.present ? &spec->rate : &spec->arrivals.self;
+    const sp_value *const timing = spec->rate.present         ? &spec->rate
+                                   : spec->daily.self.present ? &spec->daily.self
+                                                              : &spec->arrivals.self;
     if (spec->trace.self.present && timing->present)
         return sp_fail(error, timing->pos,
                        "a trace brings its own arrival times; remove workload.%s, and use "
                        "trace.speedup to scale the load",
                        timing->name);
-    return check_mix(spec, error);
+    return check_daily(&spec->daily, error) && check_mix(spec, error);
 }
 
 const sp_block sp_workload_block = {
     .size = sizeof(sp_workload_spec), .fields = workload_fields, .check = check_workload};
+
+double sp_daily_mean(const sp_workload_spec *spec)
+{
+    return sp_daily_curve_of(&spec->daily).mean;
+}
 
 double *sp_query_shares(sp_arena *arena, const sp_workload_spec *spec)
 {

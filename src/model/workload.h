@@ -37,7 +37,7 @@ typedef struct sp_workload_spec {
     sp_value self, rate;
     sp_arrivals_spec arrivals;
     sp_trace_spec trace;
-    sp_list queries;
+    sp_list daily, queries;
 } sp_workload_spec;
 
 extern const sp_block sp_workload_block;
@@ -48,6 +48,9 @@ bool sp_find_query(const sp_workload_spec *spec, const sp_value *name, uint32_t 
 const sp_value *sp_follow_up_name(const sp_follow_up_spec *entry);
 bool sp_is_follow_up(const sp_workload_spec *spec, const sp_query_spec *query);
 bool sp_check_shares(const sp_workload_spec *spec, sp_error *error);
+
+/* The mean of `daily` over its peak, or 1 without it. */
+double sp_daily_mean(const sp_workload_spec *spec);
 
 /* Each query's share of the requests, scaled to add up to exactly 1; all 0 where none has one. */
 double *sp_query_shares(sp_arena *arena, const sp_workload_spec *spec);
