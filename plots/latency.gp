@@ -16,6 +16,17 @@ do for [r = 1:rules] {
             point pointtype 2 linewidth 2 linecolor rgb ink
     }
 }
+# Set one by one: `with labels` can crash gnuplot 5.4 when it has none to draw.
+array unsure_x[16]; array unsure_y[16]
+do for [v = 1:variants] {
+    unsure = 0
+    stats [*:*][*:*] data index v using (is('unsure') && unsure < 16 ? \
+        (unsure = unsure + 1, unsure_x[unsure] = $2, unsure_y[unsure] = $3) : 1) nooutput
+    do for [n = 1:unsure] {
+        set label 200 + 16 * v + n '?' at across(unsure_x[n]), unsure_y[n] center offset -1, 0.6 \
+            textcolor linestyle v
+    }
+}
 eval with_key
 
 set title 'Latency of all requests, by percentile' font ',16'
@@ -37,7 +48,5 @@ plot for [v = 1:variants] data index v using (only('curve', across($2))):3 with 
      for [v = 1:variants] data index v using (only('point', across($2))):3:4:5 \
          with yerrorbars linestyle v dashtype 1 linewidth 1.2, \
      for [v = 1:variants] data index v using (only('point', across($2))):3 with points linestyle v, \
-     for [v = 1:variants] data index v using (only('unsure', across($2))):3:('?') \
-         with labels offset -1, 0.6 textcolor linestyle v, \
      for [v = 1:variants] keyentry with linespoints linestyle v title variant_name[v]
 unset output

@@ -16,7 +16,7 @@ height = 44 + down * panel_height
 eval begin
 
 set label 1 (mode eq 'utilization' ? 'Utilization by shard' : 'Share of calls by shard') \
-    at screen 0.5, 1 - 24.0 / (height + foot) center font ',16'
+    . ', over the whole run' at screen 0.5, 1 - 24.0 / (height + foot) center font ',16'
 set yrange [0:108 * top]
 set format y '%g%%'
 set format x '%.0f'

@@ -3,8 +3,9 @@
 # in a results folder.
 #
 # plots/NAME.dat has the columns series, x, y, low, high and label. Its first block lists the
-# variants (x is the place in the run, which picks the colour), the SLO lines and the notes. A block
-# of marks follows for each variant. Labels are users' text: never give one to eval or system,
+# variants (x is the place in the run, which picks the colour), the SLO lines, the events (from x
+# to y; low has a bit for each variant's place) and the notes. A block of marks follows for each
+# variant. Labels are users' text: never give one to eval or system,
 # nor to `with labels`, which would read its escapes a second time.
 
 reset
@@ -22,15 +23,19 @@ greater(a, b) = known(b) && !(a >= b) ? b : a
 
 array variant_name[20]; array variant_place[20]; variants = 0; longest_name = 0
 array rule_x[8]; array rule_y[8]; array rule_label[8]; rules = 0
+array event_from[8]; array event_until[8]; array event_owners[8]; array event_label[8]; events = 0
 array note[6]; notes = 0
 mode = ''
 take_variant(text) = (variants = variants + 1, variant_name[variants] = text, \
     variant_place[variants] = int(column(2)), longest_name = greater(longest_name, strlen(text)), 0)
 take_rule(text) = (rules = rules + 1, rule_label[rules] = text, rule_x[rules] = number(2), \
     rule_y[rules] = column(3), 0)
+take_event(text) = (events = events + 1, event_label[events] = text, event_from[events] = column(2), \
+    event_until[events] = column(3), event_owners[events] = int(column(4)), 0)
 take_note(text) = (notes = notes + 1, note[notes] = text, 0)
 stats data index 0 using (is('variant') ? take_variant(strcol(6)) : is('rule') ? \
-    take_rule(strcol(6)) : is('note') ? take_note(strcol(6)) : (mode = strcol(6), 0)) nooutput
+    take_rule(strcol(6)) : is('event') ? take_event(strcol(6)) : \
+    is('note') ? take_note(strcol(6)) : (mode = strcol(6), 0)) nooutput
 
 # Six colours of Okabe and Ito's palette, then four of Paul Tol's, both made for colour-blind
 # readers. Shapes, and from the eleventh variant dashes, tell the variants apart in print too.
@@ -64,6 +69,17 @@ with_key = "width = 720 + key_width; height = greater(490, 160 + 20 * variants);
     set margins screen 104.0 / width, screen 700.0 / width, \
     screen (foot + 76.0) / (height + foot), screen 1 - 48.0 / (height + foot); \
     set key at screen 710.0 / width, graph 1 left top Left reverse samplen 2.5 maxcols 1 noautotitle"
+
+has_event(v, e) = (event_owners[e] >> variant_place[v]) & 1
+# Draws event `e` as a bar with `caption` over it, in its own row above the pixel `head`. The script
+# defines across(time) and down_by(pixels). It runs toward the wider side.
+name_event = "row_y = head - 18 * (events - e) - 3; \
+    set arrow 30 + e from screen across(event_from[e]) - 1.0 / width, down_by(row_y) \
+    to screen across(event_until[e]) + 1.0 / width, down_by(row_y) nohead linewidth 3 \
+    linecolor rgb ink; \
+    set label 30 + e caption at screen across(event_from[e]), down_by(row_y - 9) left font ',12'; \
+    if (event_from[e] > last / 2) { \
+    set label 30 + e at screen across(event_until[e]), down_by(row_y - 9) right }"
 
 set border 3 linecolor rgb faint
 set tics nomirror out scale 0.6, 0.3 textcolor rgb ink

@@ -110,6 +110,11 @@ static void print_heading(FILE *out, const sp_plot_data *plot)
                    remark ? sp_format(stored->arena, "%s (%s)", name, remark) : name);
     }
     for (size_t i = 0; i < plot->rule_count; i++) print_mark(out, plot->rules[i]);
+    for (size_t i = 0; i < plot->event_count; i++) {
+        sp_mark event = plot->events[i].mark;
+        event.low = plot->events[i].variants;
+        print_mark(out, event);
+    }
     for (size_t i = 0; i < plot->note_count; i++) print_text(out, "note", NAN, plot->notes[i]);
     if (stored->variants_in_all > stored->variant_count)
         print_text(

@@ -5,9 +5,10 @@
 
 #include "report/stored.h"
 
+#include <stdint.h>
 #include <stdio.h>
 
-enum { SP_PLOT_RULES = 8, SP_PLOT_NOTES = 4 };
+enum { SP_PLOT_RULES = 8, SP_PLOT_EVENTS = 8, SP_PLOT_NOTES = 4 };
 
 typedef struct sp_mark {
     const char *series; /* a word that the script knows */
@@ -28,6 +29,11 @@ typedef struct sp_plot_data {
     } variants[SP_STORED_VARIANTS];
     sp_mark rules[SP_PLOT_RULES]; /* SLO lines; x is the percentile that one is about, or NaN */
     size_t rule_count;
+    struct {
+        sp_mark mark;      /* from x to y, in seconds */
+        uint32_t variants; /* a bit for each that has it */
+    } events[SP_PLOT_EVENTS];
+    size_t event_count;
     const char *notes[SP_PLOT_NOTES]; /* sentences under the plot */
     size_t note_count;
     const char *mode; /* a word for a script that has several forms */
@@ -55,5 +61,8 @@ void sp_plot_load(sp_plot_data *plot);
 void sp_plot_latency(sp_plot_data *plot);
 void sp_plot_fanout(sp_plot_data *plot);
 void sp_plot_availability(sp_plot_data *plot);
+void sp_plot_timeline(sp_plot_data *plot);
+void sp_plot_heatmap(sp_plot_data *plot);
+void sp_plot_blast_radius(sp_plot_data *plot);
 
 #endif

@@ -33,6 +33,9 @@ void sp_plot_fanout(sp_plot_data *plot)
             current = (query){rows.variant, sp_copy(plot->stored->arena, name, strlen(name)),
                               SP_MARK("point", NAN, NAN)};
         }
+        if (sp_stored_is(&rows, "metric", "error_rate") && sp_stored_number(&rows, "value") > 0)
+            sp_plot_note(plot, "Some requests failed. Timeouts cut latency short, so a low point "
+                               "need not mean a quick query.");
         if (sp_stored_is(&rows, "metric", "fanout"))
             current.mark.x = sp_stored_number(&rows, "value");
         if (sp_stored_is(&rows, "metric", "slow_share"))

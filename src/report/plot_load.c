@@ -47,10 +47,16 @@ static void add_shard(panel *variant, double shard, double load)
     group->shards++;
 }
 
-static void add_intervals(sp_stored *stored, panel *panels)
+static void add_summary(sp_plot_data *plot, panel *panels)
 {
-    sp_stored_rows rows = sp_stored_open(stored, "summary.csv", SP_SUMMARY_COLUMNS);
+    sp_stored_rows rows = sp_stored_open(plot->stored, "summary.csv", SP_SUMMARY_COLUMNS);
     while (sp_stored_next(&rows)) {
+        if (sp_stored_is(&rows, "metric", "overloaded") && sp_stored_number(&rows, "value") > 0 &&
+            panels[rows.variant].busiest.y < 1) {
+            plot->variants[rows.variant].remark = "overloaded at times";
+            sp_plot_note(plot,
+                         "A mean hides a passing overload; heatmap.svg shows when and where.");
+        }
         if (!sp_stored_is(&rows, "metric", "utilization") || !sp_stored_is(&rows, "query", "all"))
             continue;
         panels[rows.variant].busiest.low = sp_stored_number(&rows, "ci_low");
@@ -99,7 +105,7 @@ void sp_plot_load(sp_plot_data *plot)
     while (sp_stored_next(&rows))
         add_shard(&panels[rows.variant], sp_stored_number(&rows, "shard"),
                   sp_stored_number(&rows, column));
-    if (is_utilization(column)) add_intervals(stored, panels);
+    if (is_utilization(column)) add_summary(plot, panels);
     for (size_t i = 0; i < stored->variant_count; i++)
         if (panels[i].seen) mark_panel(plot, i, &panels[i]);
     sp_plot_slo_lines(plot, SP_UNIT_SHARE, is_utilization(column) ? is_utilization : is_hot_share);

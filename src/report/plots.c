@@ -16,6 +16,9 @@ static const struct plot_type {
     {"latency", sp_plot_latency},
     {"fanout", sp_plot_fanout},
     {"availability", sp_plot_availability},
+    {"timeline", sp_plot_timeline},
+    {"heatmap", sp_plot_heatmap},
+    {"blast_radius", sp_plot_blast_radius},
 };
 
 static void print_text(FILE *out, const void *text)

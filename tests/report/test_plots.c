@@ -267,6 +267,84 @@ TEST(doubtful_figures_are_marked_and_empty_plots_left_out)
     assert_null(file_content(plot_path("sparse", "fanout", "svg")));
 }
 
+enum { INTERVALS = 240, HOT_SHARD = 777, HOT_INTERVAL = 101 };
+
+static void timeline_rows(FILE *out, const sample *results, const char *variant, double worse)
+{
+    (void)results;
+    for (int i = 0; i < INTERVALS; i++)
+        fprintf(out, "%s,%g,100,90,0.1,%s,%g\n", variant, i * 0.5, i == 7 ? "" : "12", worse / 2);
+}
+
+/* Noise in every level up to 100%, and one overloaded cell. */
+static void heat_rows(FILE *out, const sample *results, const char *variant, double worse)
+{
+    (void)worse;
+    for (int i = 0; i < INTERVALS; i++)
+        for (int shard = 0; shard < results->shards; shard++)
+            fprintf(out, "%s,%g,%d,%.2f\n", variant, i * 0.5, shard,
+                    i == HOT_INTERVAL && shard == HOT_SHARD ? 1.01
+                                                            : (i / 2 + shard / 16) % 5 * 0.25);
+}
+
+static void draw_over_time(const char *name, sample results, const char *events)
+{
+    sp_folder *const folder = begin_with(name, results);
+    const table timeline = {&results, "time_s,requests,goodput,error_rate,p99_ms,utilization",
+                            timeline_rows};
+    const table heat = {&results, "time_s,shard,utilization", heat_rows};
+    assert_true(sp_folder_add(folder, "timeline.csv", print_table, &timeline, &(sp_error){0}));
+    assert_true(sp_folder_add(folder, "heatmap.csv", print_table, &heat, &(sp_error){0}));
+    add(folder, "events.csv",
+        sp_format(scratch_arena(), "variant,event,kind,start_s,end_s\n%s", events));
+    draw(folder);
+}
+
+TEST(events_are_named_as_text_and_with_the_variant_that_has_them)
+{
+    const char *const odd = "`echo run` \"@a\" ]]>&#x1;%s\\001";
+    draw_over_time("events", (sample){NULL, 2, 4, NULL},
+                   sp_format(scratch_arena(), "v0,%s,fail,10,20\nv1,%s,fail,10,20\n%s", cell(odd),
+                             cell(odd), "v1,report,run,90,90\n"));
+    assert_contains(svg_text("events", "timeline"), odd);
+    assert_contains(svg_text("events", "heatmap"), odd);
+    assert_contains(svg_text("events", "timeline"), "report (run), in v1");
+    const char *const report = strstr(svg_text("events", "heatmap"), "report (run)");
+    assert_non_null(report);
+    assert_null(strstr(report + 1, "report (run)"));
+    const char *const data = file_content(plot_path("events", "timeline", "dat"));
+    assert_contains(data, "event\t10\t20\t3\t");
+    /* The steps before a gap and before the end have their full width. */
+    assert_contains(data, "outcome\t3.5\t100\t0.1\t12\t\"\"\noutcome\t3.5\t100\t0.1\tNaN");
+    assert_contains(data, "load\t120\t100\t90\t0.5\t");
+}
+
+TEST(a_large_heat_map_stays_small_and_keeps_its_one_overloaded_cell)
+{
+    draw_over_time("heat", (sample){NULL, 1, 1000, NULL}, "");
+    const char *const data = file_content(plot_path("heat", "heatmap", "dat"));
+    /* Shard 777 is in row 48 of 16 shards each, and 50.5 s in the column from 50 to 51. */
+    assert_contains(data, "run\t50\t48\t51\t6\t");
+    assert_null(strstr(strstr(data, "\t6\t\"\"") + 1, "\t6\t\"\""));
+    assert_true(strlen(file_content(plot_path("heat", "heatmap", "svg"))) < 400000);
+}
+
+TEST(blast_radius_errors_and_passing_overloads_are_written_out)
+{
+    sp_folder *const folder = begin("blast");
+    add(folder, "summary.csv",
+        "variant," SUMMARY "\na,all,p99,ms,5,,,,overloaded\na,all,error_rate,,0.125,,,,\n"
+        "a,all,overloaded,,1,,,,\na,all,blast_radius,,0.0081,,,0.00833,\n"
+        "a,all,blast_radius_partial,,0.242,,,,\n5%s,all,blast_radius,,0,,,,\n");
+    add(folder, "shards.csv", "variant,shard,share,utilization\na,0,1,0.6\n");
+    draw(folder);
+    assert_contains(svg_text("blast", "blast_radius"), "0.81% (theory 0.833%)");
+    assert_contains(svg_text("blast", "blast_radius"), "24.2%");
+    assert_contains(svg_text("blast", "blast_radius"), "5%s");
+    assert_contains(svg_text("blast", "latency"), "a (overloaded, 12.5% errors)");
+    assert_contains(svg_text("blast", "load"), "a (overloaded at times)");
+}
+
 TEST(a_damaged_table_is_named)
 {
     sp_folder *const folder = begin_with("damaged", (sample){NULL, 1, 4, NULL});
@@ -312,6 +390,9 @@ int main(void)
         cmocka_unit_test(odd_names_stay_text),
         cmocka_unit_test(a_long_name_keeps_both_ends),
         cmocka_unit_test(doubtful_figures_are_marked_and_empty_plots_left_out),
+        cmocka_unit_test(events_are_named_as_text_and_with_the_variant_that_has_them),
+        cmocka_unit_test(a_large_heat_map_stays_small_and_keeps_its_one_overloaded_cell),
+        cmocka_unit_test(blast_radius_errors_and_passing_overloads_are_written_out),
         cmocka_unit_test(a_damaged_table_is_named),
         cmocka_unit_test(without_a_working_gnuplot_the_tables_are_still_written),
         cmocka_unit_test(the_users_gnuplot_settings_are_ignored),
