@@ -1,12 +1,12 @@
 name: celebrity
-description: One key draws a third of all traffic, and each remedy is tried in turn.
+description: One key draws over a third of all traffic, and each remedy is tried in turn.
 
 cluster:
   shards: 8
   workers: 2
   service: {p50: 2ms, p99: 10ms}
 
-tenants: {count: 50k, top: [33%]}
+tenants: {count: 50k, top: [36%]}
 
 workload:
   rate: 2400/s

@@ -26,3 +26,6 @@ events:
 compare:
   two-phase: {workload.queries.transfer.transaction: two-phase}
   saga:      {workload.queries.transfer.transaction: saga}
+
+slo:
+  - balance.p50 < 20ms during slow-disk   # seven balances in eight are on other shards

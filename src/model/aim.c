@@ -144,16 +144,20 @@ bool sp_aim_query(sp_model *model, const sp_query_spec *spec, sp_step *step, sp_
     return true;
 }
 
-const sp_dataset *sp_index_of(sp_model *model, const sp_step *aimed)
+const sp_dataset *sp_lookup_of(sp_model *model, const sp_step *aimed)
 {
     sp_error unused;
     bool by_key = true;
     uint32_t key = 0;
-    if (aimed->spec->index.word != SP_INDEX_GLOBAL ||
-        !names_shard_key(model, aimed, &by_key, &unused) || by_key)
+    if (!aimed->spec->by.count || !names_shard_key(model, aimed, &by_key, &unused) || by_key)
         return NULL;
     sp_find_key(model, aimed->spec->by.items, &key, &unused);
     return sp_index_dataset(model, aimed->dataset, key);
+}
+
+const sp_dataset *sp_index_of(sp_model *model, const sp_step *aimed)
+{
+    return aimed->spec->index.word == SP_INDEX_GLOBAL ? sp_lookup_of(model, aimed) : NULL;
 }
 
 sp_step sp_index_step(sp_model *model, const sp_step *aimed, const sp_dataset *index, bool write)

@@ -8,6 +8,8 @@
 bool sp_aim_query(sp_model *model, const sp_query_spec *spec, sp_step *step, sp_error *error);
 /* The global index that a query goes through in this variant, or NULL. The query must be aimed. */
 const sp_dataset *sp_index_of(sp_model *model, const sp_step *aimed);
+/* The rows by the key that the query looks up, or NULL if that is the shard key. */
+const sp_dataset *sp_lookup_of(sp_model *model, const sp_step *aimed);
 /* The step in which a query reads the index, or a write brings it up to date. */
 sp_step sp_index_step(sp_model *model, const sp_step *aimed, const sp_dataset *index, bool write);
 

@@ -9,8 +9,8 @@ static const sp_field cache_fields[] = {
     {SP_FIELD(sp_cache_spec, hit_rate), .unit = SP_UNIT_SHARE,
      .help = "The share of reads that it answers."},
     {SP_FIELD(sp_cache_spec, top), .flags = SP_TEXT,
-     .help = "In place of `hit_rate`, it answers every read of the largest keys: a number of them "
-             "or, with %, a share."},
+     .help = "In place of `hit_rate`, it answers every read of the largest values of the key that "
+             "a query looks up: a number of them or, with %, a share."},
     {SP_FIELD(sp_cache_spec, time), SP_DISTRIBUTION, .fallback = "0ms",
      .help = "Paid by hits and misses alike."},
     {0},

@@ -57,12 +57,14 @@ static bool take_stock(sp_model *model, sp_error *error)
     const sp_client_spec *const client = &spec->client;
     bool reads = false;
     bool hedges = false;
+    bool coalesces = false;
     for (const sp_query *query = model->queries; query < model->queries + model->query_count;
          query++) {
         for (const sp_step *step = query->steps; step < query->steps + query->step_count; step++) {
             model->has_later |= step->later;
             if (!sp_asks_shards(step) || step->write) continue;
             reads = true;
+            coalesces |= step->coalesced;
             hedges |= model->cluster.most_replicas > model->cluster.pools->read_quorum ||
                       (step->target == SP_TO_OWNERS && step->dataset->placement.most_shards > 1);
         }
@@ -76,6 +78,10 @@ static bool take_stock(sp_model *model, sp_error *error)
         return sp_fail(error, client->hedge_after.pos,
                        "a hedge needs a read with a replica, shuffle member or copy to spare, and "
                        "there is none; add replicas, or remove client.hedge_after");
+    if (reads && client->coalesce.number > 0 && !coalesces)
+        return sp_fail(error, client->coalesce.pos,
+                       "client.coalesce joins reads that go to one key's shard, and every read "
+                       "here fans out; remove it");
     const sp_value *const for_reads =
         client->cache.self.present ? &client->cache.self : &client->coalesce;
     if (reads || (!client->cache.self.present && client->coalesce.number == 0)) return true;

@@ -53,7 +53,12 @@ static sp_step cache_step(compiler *in, const sp_step *own, double *miss)
                     .service = &model->client.cache_time};
     *miss = step.chance;
     if (!spec->top.present) return step;
-    const sp_population *const keys = own->dataset->layout.keys;
+    const sp_dataset *const other = sp_lookup_of(model, own);
+    if (other) {
+        step.dataset = other;
+        step.key_from = sp_index_step(model, own, other, false).key_from;
+    }
+    const sp_population *const keys = step.dataset->layout.keys;
     step.cached = sp_top_count(&spec->top, keys->count);
     for (uint32_t rank = 0; rank < step.cached; rank++) *miss -= keys->share[rank];
     *miss = step.cached == keys->count ? 0 : fmax(*miss, 0);
@@ -83,11 +88,14 @@ static void add_own_steps(compiler *in, uint32_t query, place at)
     if (has_cache) {
         double miss = 1;
         add_step(in, cache_step(in, &own, &miss), at, "cache");
-        own.cached = in->steps[cache].cached;
+        if (in->steps[cache].dataset == own.dataset) own.cached = in->steps[cache].cached;
         at.weight *= miss;
     }
-    if (in->indexes[query])
-        add_step(in, sp_index_step(in->model, &own, in->indexes[query], false), at, "index");
+    if (in->indexes[query]) {
+        sp_step index = sp_index_step(in->model, &own, in->indexes[query], false);
+        if (has_cache) index.cached = in->steps[cache].cached;
+        add_step(in, index, at, "index");
+    }
     add_lookup(in, &own, &own.dataset->placement.lookup, at, false);
     if (own.migration) add_lookup(in, &own, &own.migration->after.placement.lookup, at, true);
     add_step(in, own, at, "calls");

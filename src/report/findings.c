@@ -44,6 +44,22 @@ const char *sp_within(const sp_findings *findings, const sp_case *at, const char
     return sp_format(findings->arena, "%c%s", toupper((unsigned char)*sentence), sentence + 1);
 }
 
+/* The moments of a short run all read in seconds, as its timeline does. */
+static const char *say_moment(const sp_findings *findings, double seconds)
+{
+    if (seconds == 0) return "the start";
+    return seconds < 999 ? SAY("%.3g s", seconds)
+                         : SAY("%s", sp_show(seconds * SP_SECOND, SP_UNIT_TIME).text);
+}
+
+const char *sp_say_span(const sp_findings *findings, const sp_result *result, double start,
+                        double end)
+{
+    const char *const from = say_moment(findings, start);
+    if (end * SP_SECOND >= 0.99 * result->duration) return SAY("from %s on", from);
+    return SAY("from %s to %s", from, say_moment(findings, end));
+}
+
 const sp_figure *sp_headline(const sp_case *at, const char *metric)
 {
     return sp_figure_of(&at->result, 0, metric);
@@ -99,6 +115,13 @@ static bool is_leader(const sp_case *at, const void *context)
                                 sp_headline(at, race->metric)));
 }
 
+static bool is_left_out(const sp_case *at, const void *context)
+{
+    const contest *const race = context;
+    return !is_ranked(at, race->metric) &&
+           sp_headline(at, race->metric)->value < sp_headline(race->lowest, race->metric)->value;
+}
+
 sp_ranking sp_rank(const sp_findings *findings, const char *metric)
 {
     const sp_study *const study = findings->study;
@@ -115,6 +138,7 @@ sp_ranking sp_rank(const sp_findings *findings, const char *metric)
     if (!ranking.lowest) return ranking;
     const contest race = {metric, ranking.lowest};
     ranking.leaders = sp_group_where(findings, is_leader, &race);
+    ranking.left_out = sp_group_where(findings, is_left_out, &race);
     for (const sp_case *at = study->cases; at < study->cases + study->count; at++) {
         if (!is_ranked(at, metric) || is_leader(at, &race)) continue;
         if (!ranking.beaten ||

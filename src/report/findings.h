@@ -34,6 +34,10 @@ const char *sp_group_names(const sp_findings *findings, sp_group group);
 /* "In hash, " with several variants and "" with one, then the sentence, starting with a capital. */
 const char *sp_within(const sp_findings *findings, const sp_case *at, const char *sentence);
 
+/* "from 20 s to 40 s", or "from 20 s on" if that is to the end of the run. Times are in seconds. */
+const char *sp_say_span(const sp_findings *findings, const sp_result *result, double start,
+                        double end);
+
 /* The whole mix's figure. */
 const sp_figure *sp_headline(const sp_case *at, const char *metric);
 /* A figure for a sentence: "31.2 ms", or "at least 99.99%" for a bound. */
@@ -44,6 +48,7 @@ typedef struct sp_ranking {
     const sp_case *lowest, *highest; /* NULL where no variant has the figure */
     sp_group leaders;                /* the lowest, and all that it does not surely beat */
     const sp_case *beaten;           /* the highest that is not a leader, or NULL */
+    sp_group left_out;               /* lower still, but not ranked */
     size_t ranked;
 } sp_ranking;
 

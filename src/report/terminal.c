@@ -136,7 +136,9 @@ static const char *legend(const comparison *view)
         view->has_errors ? " Latencies take in requests that timed out, but not those that failed "
                            "or were refused."
                          : "",
-        view->notes[SP_NOTE_OVERLOADED] ? " ! is overloaded: the figure grows with duration." : "",
+        view->notes[SP_NOTE_OVERLOADED]
+            ? " ! is overloaded: the figure hangs on how long that lasts."
+            : "",
         view->notes[SP_NOTE_FEW_SAMPLES] ? " ? has too few samples." : "",
         view->notes[SP_NOTE_BOUND] ? " > is a bound, from few outages." : "",
         view->shown < view->study->count ? " The other variants are in variants.csv." : "");

@@ -17,18 +17,26 @@ static const char *subject(const sp_findings *findings, const sp_case *at)
 
 static const char *overload_cause(const sp_findings *findings, const sp_case *at)
 {
-    const sp_figure *const utilization = sp_headline(at, "utilization");
-    if (!utilization->applies)
+    const sp_result *const result = &at->result;
+    const sp_overload *const worst = &result->overload;
+    const double seconds = result->duration / SP_SECOND;
+    if (!sp_headline(at, "utilization")->applies && !result->saturated)
         return "one key's serial calls come faster than they can run, so the latency figures grow "
                "with duration";
-    if (utilization->value <= 0.995)
-        return "for part of the run a machine is offered more than it can serve, so the latency "
-               "figures hang on how long that lasts";
-    return SAY("a machine of shard %s is offered %s of what it can serve. %s",
-               SAID(at, "busiest_shard"), SAID(at, "utilization"),
-               at->result.sheds_load
-                   ? "Its queue stays full, and it refuses the rest"
-                   : "Its queue never settles, so the latency figures grow with duration");
+    if (worst->load == 0 && !(sp_headline(at, "utilization")->value > 0.995))
+        return "calls come faster than they end";
+    const bool is_partial = worst->load > 0 && worst->end - worst->start < 0.9 * seconds;
+    const char *const offer = is_partial
+                                  ? SAY("%s, a machine of shard %u is offered %s",
+                                        sp_say_span(findings, result, worst->start, worst->end),
+                                        worst->shard, sp_show(worst->load, SP_UNIT_SHARE).text)
+                                  : SAY("a machine of shard %s is offered %s",
+                                        SAID(at, "busiest_shard"), SAID(at, "utilization"));
+    return SAY("%s of what it can serve. %s", offer,
+               result->sheds_load ? "It refuses the calls that find its queue full"
+               : is_partial && worst->end < 0.95 * seconds
+                   ? "Its queue grows meanwhile, so the latency figures hang on how long that lasts"
+                   : "Its queue never settles, so the figures hang on the length of the run");
 }
 
 static void tell_overload(sp_findings *findings)
@@ -37,9 +45,11 @@ static void tell_overload(sp_findings *findings)
     for (size_t i = 0; i < group.count && i < SP_MOST_TOLD; i++) {
         const sp_case *const at = group.cases[i];
         const char *const cause = overload_cause(findings, at);
+        const size_t shards = at->result.shard_count;
+        const char *const where =
+            shards > 1 ? SAY(" on %s of %zu shards", SAID(at, "overloaded"), shards) : "";
         sp_add_finding(findings, at, "overload",
-                       SAY("%s is overloaded on %s of %zu shards: %s.%s", subject(findings, at),
-                           SAID(at, "overloaded"), at->result.shard_count, cause,
+                       SAY("%s is overloaded%s: %s.%s", subject(findings, at), where, cause,
                            at->result.saturated ? " So much was waiting that later requests were "
                                                   "dropped, and the latencies are lower bounds."
                                                 : ""));
@@ -124,6 +134,9 @@ static void tell_ranking(sp_findings *findings, const char *topic, const char *m
         text = SAY("%s tie for %s, from %s, against %s in %s.", leaders, quality, low, high,
                    ranking.beaten->variant->name);
     }
+    if (ranking.left_out.count)
+        text = SAY("%s That leaves out %s, where overload or failed requests distort the figure.",
+                   text, sp_group_names(findings, ranking.left_out));
     sp_add_finding(findings, ranking.leaders.count == 1 ? ranking.lowest : NULL, topic, text);
 }
 
@@ -152,10 +165,11 @@ static void tell_load(sp_findings *findings)
     if (!at || isnan(sp_headline(at, "imbalance")->value)) return;
     const sp_result *const result = &at->result;
     const sp_tenant_row *const largest = result->tenants;
-    const char *const busiest =
-        sp_headline(at, "utilization")->applies
-            ? SAY(" The busiest machine runs at %s.", SAID(at, "utilization"))
-            : "";
+    const char *const load =
+        SAY("busiest machine %s %s%s.",
+            sp_headline(at, "utilization")->value > 1 ? "is offered" : "runs at",
+            SAID(at, "utilization"), result->event_count ? ", averaged over the whole run" : "");
+    const char *const busiest = sp_headline(at, "utilization")->applies ? SAY(" The %s", load) : "";
     if (result->shard_count > 1) {
         sp_add_finding(
             findings, at, "load",
@@ -164,11 +178,11 @@ static void tell_load(sp_findings *findings)
                 SAY("the hottest shard is %s, with %s of the calls, %s times an even share.%s",
                     SAID(at, "hot_shard"), SAID(at, "hot_share"), SAID(at, "imbalance"), busiest)));
     } else if (*busiest) {
-        sp_add_finding(findings, at, "load",
-                       sp_within(findings, at,
-                                 SAY("the busiest machine runs at %s.", SAID(at, "utilization"))));
+        sp_add_finding(findings, at, "load", sp_within(findings, at, SAY("the %s", load)));
     }
-    tell_ranking(findings, "load", "utilization", "the lightest load on its busiest machine");
+    tell_ranking(findings, "load", "utilization",
+                 result->event_count ? "the lightest average load on the busiest machine"
+                                     : "the lightest load on the busiest machine");
     const bool on_one_shard =
         result->tenant_count && largest->shards && !strchr(largest->shards, ' ');
     if (on_one_shard && largest->share * (double)result->shard_count > 1.1 &&

@@ -3,18 +3,45 @@
 
 #include <math.h>
 
+/* When 99% of the failures arrive, unless they are few or spread over the run. */
+static const char *time_of_errors(const sp_findings *findings, const sp_result *result)
+{
+    enum { FEW_ERRORS = 20 };
+    const sp_interval_row *const rows = result->timeline;
+    const double seconds = result->duration / SP_SECOND / (double)result->interval_count;
+    double *const before = SP_NEW(findings->arena, double, result->interval_count + 1);
+    for (size_t i = 0; i < result->interval_count; i++)
+        before[i + 1] =
+            before[i] + (rows[i].requests > 0 ? rows[i].requests * rows[i].error_rate : 0);
+    const double total = before[result->interval_count];
+    if (!result->event_count || total * seconds * result->replications < FEW_ERRORS) return "";
+    size_t first = 0;
+    size_t end = result->interval_count;
+    while (before[first + 1] < 0.005 * total) first++;
+    while (before[end - 1] > 0.995 * total) end--;
+    if ((end - first) * 10 > result->interval_count * 9) return "";
+    double requests = 0;
+    for (size_t i = first; i < end; i++) requests += rows[i].requests;
+    return SAY(", nearly all %s, when %s do",
+               sp_say_span(findings, result, rows[first].start, rows[end - 1].start + seconds),
+               sp_show((before[end] - before[first]) / requests, SP_UNIT_SHARE).text);
+}
+
 static void tell_errors(sp_findings *findings, const sp_case *at)
 {
-    const double amplification = sp_headline(at, "amplification")->value;
-    const char *const extra = amplification > 1.005
-                                  ? SAY("retries and hedges add %s to the calls",
-                                        sp_show(amplification - 1, SP_UNIT_SHARE).text)
-                                  : NULL;
+    const double added = sp_headline(at, "amplification")->value - 1;
+    const char *const cause = !at->result.hedges                    ? "retries"
+                              : at->spec->client.retries.number > 0 ? "retries and hedges"
+                                                                    : "hedges";
+    const char *const extra =
+        added > 0.005 ? SAY("%s add %s to the calls", cause, sp_show(added, SP_UNIT_SHARE).text)
+                      : NULL;
     if (sp_headline(at, "error_rate")->value > 0) {
         sp_add_finding(findings, at, "errors",
                        sp_within(findings, at,
-                                 SAY("%s of the requests fail%s%s.", SAID(at, "error_rate"),
-                                     extra ? ", and " : "", extra ? extra : "")));
+                                 SAY("%s of the requests fail%s%s%s.", SAID(at, "error_rate"),
+                                     time_of_errors(findings, &at->result), extra ? "; " : "",
+                                     extra ? extra : "")));
     } else if (extra) {
         sp_add_finding(findings, at, "errors", sp_within(findings, at, SAY("%s.", extra)));
     }
@@ -70,16 +97,17 @@ static void tell_neighbours(sp_findings *findings, const sp_case *at)
     if (!neighbours->culprit) return;
     sp_builder harms;
     FILE *const out = sp_builder_open(&harms);
-    describe_harm(out, "all their shards with it", &neighbours->wholly);
+    describe_harm(out, "every shard with it", &neighbours->wholly);
     describe_harm(out, "some", &neighbours->partly);
     describe_harm(out, "none", &neighbours->apart);
     const char *const told = sp_builder_close(&harms, findings->arena);
     if (*told)
         sp_add_finding(
             findings, at, "neighbours",
-            sp_within(findings, at,
-                      SAY("tenant %s's %s falls on the others like this, over the whole run:%s.",
-                          neighbours->culprit, neighbours->deed, told)));
+            sp_within(
+                findings, at,
+                SAY("tenant %s is behind the %s. Of the other tenants, over the whole run,%s.",
+                    neighbours->culprit, neighbours->deed, told)));
 }
 
 void sp_tell_incidents(sp_findings *findings)

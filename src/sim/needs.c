@@ -28,6 +28,7 @@ typedef struct scatter {
 } scatter;
 
 struct sp_needs {
+    const sp_query *query;
     uint32_t samples, failing;
     uint32_t *alone; /* by place, the sampled requests that need it and nothing else */
     uint32_t *first_link, *linked; /* by place, the clauses that it is in */
@@ -220,10 +221,28 @@ static void add_scatter(sp_arena *arena, const sp_model *model, const sp_step *s
                                      sp_typical_down(model, step->shards, step->shard_count, use)));
 }
 
+/* The product takes a request's steps as independent, unless they plainly need one same shard. It
+ * would count a machine twice where two steps can need it in any other way. */
+static bool has_product(const sp_model *model, const sp_query *query)
+{
+    const sp_step *first = NULL;
+    bool plain = true;
+    uint32_t count = 0;
+    for (const sp_step *step = query->steps; step < query->steps + query->step_count; step++) {
+        if (step->later || !sp_asks_shards(step)) continue;
+        if (!count++) first = step;
+        plain &= step->target != SP_TO_SHARDS && step->wait_for >= 1 &&
+                 step->dataset->placement.most_shards == 1 &&
+                 use_of(model, step) == use_of(model, first);
+    }
+    return count < 2 || plain;
+}
+
 sp_needs *sp_needs_sample(sp_arena *arena, const sp_model *model, const sp_query *query,
                           uint64_t stream)
 {
     sp_needs *const needs = SP_NEW(arena, sp_needs, 1);
+    needs->query = query;
     sample_requests(arena, model, query, stream, needs);
     needs->scatters = SP_NEW(arena, scatter, query->step_count);
     for (const sp_step *step = query->steps; step < query->steps + query->step_count; step++) {
@@ -236,6 +255,7 @@ sp_needs *sp_needs_sample(sp_arena *arena, const sp_model *model, const sp_query
     }
     needs->product = either(needs->product,
                             needs->directory_miss * model->failures.parts[SP_PART_DIRECTORY].down);
+    if (!has_product(model, query)) needs->product = NAN;
     return needs;
 }
 
@@ -258,17 +278,38 @@ bool sp_needs_change(sp_needs *needs, uint32_t shard, sp_use use, bool down)
     return true;
 }
 
+static double scatter_loss(scatter *step)
+{
+    const sp_step *const asks = step->step;
+    if (step->down && step->loss[step->down] == 0)
+        step->loss[step->down] = sp_overlap_above(asks->shard_count, step->down, asks->count,
+                                                  asks->count - sp_legs_needed(asks, asks->count));
+    return step->loss[step->down];
+}
+
+/* Steps behind one gate are taken together or not at all. `next` moves through the scatters. */
+static double loss_of_scatters(const sp_step *step, const sp_step *end, scatter **next)
+{
+    double loss = 0;
+    for (; step < end; step += 1 + step->body) {
+        if (step->target == SP_TO_SHARDS) {
+            loss = either(loss, scatter_loss((*next)++));
+        } else if (step->body && step->target != SP_TO_LATER) {
+            const double behind = loss_of_scatters(step + 1, step + 1 + step->body, next);
+            const sp_step *inner = step + 1;
+            while (inner->target == SP_TO_DIRECTORY) inner++;
+            if (step->weight > 0) loss = either(loss, behind * inner->weight / step->weight);
+        }
+    }
+    return loss;
+}
+
 double sp_needs_loss(sp_needs *needs, bool directory_down)
 {
-    double loss = (double)needs->failing / needs->samples;
-    for (scatter *step = needs->scatters; step < needs->scatters + needs->scatter_count; step++) {
-        const sp_step *const asks = step->step;
-        if (step->down && step->loss[step->down] == 0)
-            step->loss[step->down] =
-                asks->weight * sp_overlap_above(asks->shard_count, step->down, asks->count,
-                                                asks->count - sp_legs_needed(asks, asks->count));
-        loss = either(loss, step->loss[step->down]);
-    }
+    const sp_step *const steps = needs->query->steps;
+    scatter *next = needs->scatters;
+    const double loss = either((double)needs->failing / needs->samples,
+                               loss_of_scatters(steps, steps + needs->query->step_count, &next));
     return directory_down ? either(loss, needs->directory_miss) : loss;
 }
 

@@ -13,7 +13,21 @@ static void gather_sets(sp_evidence *evidence)
             sp_gather_samples(&evidence->scratch, evidence->totals, i, SP_NONE, SP_TIMEOUTS);
 }
 
-/* Outside steady runs: whether some stretch of intervals, a twentieth of the run or more, was
+/* Of one interval, over all replications. */
+static double capacity_of(const sp_model *model, uint32_t workers)
+{
+    return workers * model->duration / model->intervals * model->replications;
+}
+
+/* Retries can tip a steady load into a storm at any moment. Bursts pass by themselves. */
+static bool load_can_shift(const sp_model *model)
+{
+    return !model->steady ||
+           (model->client.retries && (model->traffic->kind == SP_ARRIVALS_POISSON ||
+                                      model->traffic->kind == SP_ARRIVALS_EVEN));
+}
+
+/* Where the load can shift: whether some stretch of intervals, a twentieth of the run or more, was
  * offered more than its capacity by more than chance explains. */
 static bool is_overloaded_for_a_time(const sp_evidence *evidence, uint32_t machine,
                                      uint32_t workers)
@@ -21,23 +35,30 @@ static bool is_overloaded_for_a_time(const sp_evidence *evidence, uint32_t machi
     static const double deviations = 4.5;
     const sp_model *const model = evidence->model;
     const sp_offer *const offer = &model->demand.machine[machine];
-    const double capacity = workers * model->duration / model->intervals * model->replications;
+    const double capacity = capacity_of(model, workers);
     /* The variance of a Poisson stream's work is that work times E[S²]/E[S]. */
     const double spread =
         offer->load > 0 ? fmin(offer->square_load / offer->load, 100 * offer->load / offer->calls)
                         : 0;
     double excess = 0;
+    double largest = 0;
     uint32_t length = 0;
+    bool is_spread = false;
     for (size_t interval = 0; interval < model->intervals; interval++) {
-        excess +=
+        const double added =
             evidence->totals->counts.work[interval * model->cluster.machines + machine] - capacity;
+        excess += added;
+        largest = fmax(largest, added);
         length++;
-        if (excess <= 0) excess = length = 0;
-        const bool sustained = length * 20 >= model->intervals;
+        if (excess <= 0) {
+            excess = largest = length = 0;
+            is_spread = false;
+        }
         /* Replications of a trace repeat its arrivals, so they do not average its noise away. */
-        if (sustained &&
-            excess > deviations * sqrt(length * capacity * spread * model->replications))
-            return true;
+        const double chance = deviations * sqrt(length * capacity * spread * model->replications);
+        /* One long call is a stall, not a load. */
+        is_spread |= excess - largest > chance;
+        if (is_spread && length * 20 >= model->intervals && excess > chance) return true;
     }
     return false;
 }
@@ -48,10 +69,46 @@ static bool is_overloaded(const sp_evidence *evidence, uint32_t machine, uint32_
     const sp_model *const model = evidence->model;
     if (workers == SP_UNLIMITED) return false;
     if (evidence->utilization[machine] > 1 + rounding) return true;
-    if (!model->steady) return is_overloaded_for_a_time(evidence, machine, workers);
+    if (load_can_shift(model) && is_overloaded_for_a_time(evidence, machine, workers)) return true;
     /* With random arrivals even a load of exactly 1 never settles, whatever one run saw. */
     return model->demand.exact && model->traffic->kind != SP_ARRIVALS_EVEN &&
            model->demand.machine[machine].load >= workers * (1 - rounding);
+}
+
+/* Keeps the run of intervals with the most excess work, by Kadane's algorithm. */
+static void find_worst_stretch(sp_evidence *evidence, uint32_t shard, uint32_t machine)
+{
+    const sp_model *const model = evidence->model;
+    const double capacity = capacity_of(model, model->cluster.shard[shard].pool->workers);
+    const double seconds = model->duration / model->intervals / SP_SECOND;
+    const double *const work = evidence->totals->counts.work + machine;
+    double excess = 0;
+    for (uint32_t first = 0, end = 1; end <= model->intervals; end++) {
+        excess += work[(size_t)(end - 1) * model->cluster.machines] - capacity;
+        if (excess > evidence->overload.excess)
+            evidence->overload =
+                (sp_overload){first * seconds, end * seconds,
+                              1 + excess / ((end - first) * capacity), excess, shard};
+        if (excess > 0) continue;
+        excess = 0;
+        first = end;
+    }
+}
+
+static bool note_overload(sp_evidence *evidence, uint32_t shard, uint32_t machine)
+{
+    const sp_model *const model = evidence->model;
+    if (!is_overloaded(evidence, machine, model->cluster.shard[shard].pool->workers)) return false;
+    if (load_can_shift(model)) find_worst_stretch(evidence, shard, machine);
+    return true;
+}
+
+/* A lock is a queue too, and the only one where workers are unlimited. */
+static bool is_lock_overloaded(const sp_evidence *evidence)
+{
+    const sp_scenario_spec *const spec = evidence->model->spec;
+    const bool is_capped = spec->cluster.max_rate.self.present || spec->client.tenant_limit.present;
+    return !evidence->has_queues && !is_capped && evidence->model->demand.lock_load >= 1;
 }
 
 static void gather_load(sp_evidence *evidence)
@@ -79,7 +136,7 @@ static void gather_load(sp_evidence *evidence)
                 workers == SP_UNLIMITED
                     ? NAN
                     : utilization[m] / (workers * model->duration * model->replications);
-            overloaded |= is_overloaded(evidence, m, workers);
+            overloaded |= note_overload(evidence, s, m);
             if (workers == SP_UNLIMITED ||
                 (evidence->has_queues && utilization[m] <= utilization[evidence->busiest_machine]))
                 continue;
@@ -89,10 +146,7 @@ static void gather_load(sp_evidence *evidence)
         }
         evidence->overloaded_shards += overloaded;
     }
-    /* A lock is a queue too, and the only one where workers are unlimited. */
-    const bool lock_is_overloaded =
-        !evidence->has_queues && !model->can_fail && model->demand.lock_load >= 1;
-    if ((totals->counts.saturated || lock_is_overloaded) && !evidence->overloaded_shards)
+    if ((totals->counts.saturated || is_lock_overloaded(evidence)) && !evidence->overloaded_shards)
         evidence->overloaded_shards = 1;
 }
 

@@ -18,6 +18,7 @@ typedef struct sp_evidence {
     const double *shard_calls; /* over all replications */
     uint32_t busiest_machine, busiest_shard, hot_shard, overloaded_shards;
     bool has_queues;
+    sp_overload overload;
     sp_blast_radius blast_radius;
     const double *hot_shares; /* under other draws of the placement, in rising order */
     size_t hot_share_draws;

@@ -65,8 +65,9 @@ static sp_loss loss_of_set(const sp_question *question)
         const double share = evidence->model->queries[q].share;
         for (int b = 0; b < SP_OUTAGE_BATCHES; b++) mix.batches[b] += share * loss->batches[b];
         mix.unseen += share * loss->unseen;
+        if (share == 0) continue;
         mix.product += share * loss->product;
-        if (share > 0) mix.outages = fmax(mix.outages, loss->outages);
+        mix.outages = fmax(mix.outages, loss->outages);
     }
     return mix;
 }

@@ -85,6 +85,14 @@ typedef struct sp_neighbours {
     sp_harm wholly, partly, apart;
 } sp_neighbours;
 
+/* The stretch of the run in which an overloaded machine fell furthest behind. */
+typedef struct sp_overload {
+    double start, end; /* in seconds */
+    double load;       /* work offered over capacity; 0 where the overload has no one stretch */
+    double excess;     /* work offered past capacity */
+    uint32_t shard;
+} sp_overload;
+
 typedef struct sp_result {
     sp_arena arena;
     sp_query_result *queries; /* the whole mix, then each query */
@@ -113,6 +121,7 @@ typedef struct sp_result {
     const char *placement_caveat;
     sp_remedies remedies;
     sp_neighbours neighbours;
+    sp_overload overload;
 } sp_result;
 
 /* `query` is 0 for the whole mix. The metric must be in the table. */
