@@ -10,6 +10,7 @@ enum { MAJORITY, ALL };
 
 #define REPLICAS .unit = SP_UNIT_COUNT, .min = 1, .max = SP_MOST_MACHINES
 #define WORKERS .unit = SP_UNIT_COUNT, .min = 1, .max = 100000, SP_WORDS("unlimited")
+#define BYTES .unit = SP_UNIT_BYTES, .flags = SP_ABOVE_MIN
 #define QUORUM REPLICAS, SP_WORDS("majority", "all"), .fallback_for = quorum_default
 
 static const sp_field pool_fields[] = {
@@ -22,6 +23,9 @@ static const sp_field pool_fields[] = {
      .help = "Multiplies every service time on these shards."},
     {SP_FIELD(sp_pool_spec, reserved), .flags = SP_FLAG,
      .help = "Keeps these shards for the keys pinned to the pool and the queries that name it."},
+    {SP_FIELD(sp_pool_spec, disk), BYTES, .help = "In place of the cluster's."},
+    {SP_FIELD(sp_pool_spec, memory), BYTES, .help = "In place of the cluster's."},
+    {SP_FIELD(sp_pool_spec, price), .unit = SP_UNIT_NUMBER, .help = "In place of the cluster's."},
     {0},
 };
 static const sp_block pool_block = {.size = sizeof(sp_pool_spec), .fields = pool_fields};
@@ -108,6 +112,11 @@ static const sp_field cluster_fields[] = {
     {SP_FIELD(sp_cluster_spec, max_rate), .block = &max_rate_block,
      .help = "A hard cap on each shard: a read or write past it is refused at once, however many "
              "replicas it would call."},
+    {SP_FIELD(sp_cluster_spec, disk), BYTES, .help = "Of one machine, for `plan`."},
+    {SP_FIELD(sp_cluster_spec, memory), BYTES,
+     .help = "Of one machine, for `plan`: what it has for the `data.hot` share of its data."},
+    {SP_FIELD(sp_cluster_spec, price), .unit = SP_UNIT_NUMBER,
+     .help = "Of one machine for a month, in any currency, for `plan`."},
     {0},
 };
 

@@ -8,7 +8,7 @@
 enum { SP_MOST_SHARDS = 100000, SP_MOST_MACHINES = 1000000, SP_UNLIMITED = 0 };
 
 typedef struct sp_pool_spec {
-    sp_value self, replicas, workers, slowdown, reserved;
+    sp_value self, replicas, workers, slowdown, reserved, disk, memory, price;
     sp_list shards;
     sp_distribution_spec service;
 } sp_pool_spec;
@@ -19,7 +19,7 @@ typedef struct sp_max_rate_spec {
 
 typedef struct sp_cluster_spec {
     sp_value self, shards, replicas, zones, workers, replication, write_quorum, read_quorum,
-        read_from, failover, queue_limit;
+        read_from, failover, queue_limit, disk, memory, price;
     sp_max_rate_spec max_rate;
     sp_distribution_spec service, network;
     sp_list pools;

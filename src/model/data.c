@@ -28,10 +28,25 @@ static const sp_field data_fields[] = {
              "takes its place."},
     {SP_FIELD(sp_data_spec, row), .unit = SP_UNIT_BYTES, .flags = SP_ABOVE_MIN,
      .help = "Bytes that an insert adds."},
+    {SP_FIELD(sp_data_spec, retention), .unit = SP_UNIT_TIME, .flags = SP_ABOVE_MIN,
+     .help = "How long a row stays, for `plan`; for ever by default."},
+    {SP_FIELD(sp_data_spec, hot), .unit = SP_UNIT_SHARE, .flags = SP_ABOVE_MIN,
+     .help = "The share of the data that must fit in `cluster.memory`, for `plan`."},
+    {SP_FIELD(sp_data_spec, restore_rate), .unit = SP_UNIT_BYTE_RATE, .flags = SP_ABOVE_MIN,
+     .help = "How fast one machine restores a backup. It gives a plan's `restore_time`."},
     {0},
 };
 
-const sp_block sp_data_block = {.size = sizeof(sp_data_spec), .fields = data_fields};
+static bool check_data(const void *data, sp_error *error)
+{
+    const sp_data_spec *const spec = data;
+    return !spec->retention.present || spec->row.present ||
+           sp_fail(error, spec->retention.pos,
+                   "data.retention drops the rows that inserts add; write data.row too");
+}
+
+const sp_block sp_data_block = {
+    .size = sizeof(sp_data_spec), .fields = data_fields, .check = check_data};
 
 bool sp_data_build(const sp_data_spec *spec, const sp_traffic *traffic, uint32_t shard_key,
                    sp_data *data, sp_error *error)

@@ -6,7 +6,7 @@
 #include "workload/traffic.h"
 
 typedef struct sp_data_spec {
-    sp_value self, size, spread, row;
+    sp_value self, size, spread, row, retention, hot, restore_rate;
 } sp_data_spec;
 
 extern const sp_block sp_data_block;

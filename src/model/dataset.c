@@ -27,7 +27,13 @@ bool sp_place_main_dataset(sp_model *model, sp_error *error)
     main->layout.keys = model->traffic->keys[main->key].values;
     main->layout.size = model->data.share;
     main->layout.seed = model->seed;
-    return sp_place(&model->arena, &spec->placement, &main->layout, &main->placement, error);
+    if (!sp_place(&model->arena, &spec->placement, &main->layout, &main->placement, error))
+        return false;
+    if (spec->redrawn) {
+        main->placement.shards = spec->redrawn->shards;
+        main->placement.homes = spec->redrawn->homes;
+    }
+    return true;
 }
 
 static const sp_shard_set *find_pool(const sp_layout *layout, const sp_value *name, sp_error *error)

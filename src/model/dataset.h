@@ -14,6 +14,12 @@ typedef struct sp_dataset {
     struct sp_dataset *next;
 } sp_dataset;
 
+/* In place of a placement's `shards` and `homes`. */
+typedef struct sp_redrawn {
+    const uint32_t *shards;
+    const sp_home *homes;
+} sp_redrawn;
+
 struct sp_model;
 
 /* Sets model->main and model->data. */

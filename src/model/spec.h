@@ -6,6 +6,7 @@
 #include "model/data.h"
 #include "model/events.h"
 #include "model/failures.h"
+#include "model/growth.h"
 #include "model/migration.h"
 #include "model/workload.h"
 
@@ -19,7 +20,11 @@ typedef struct sp_scenario_spec {
     sp_data_spec data;
     sp_client_spec client;
     sp_migration_spec migration;
+    sp_growth_spec growth;
+    sp_plan_spec plan;
     sp_list keys, events, slo;
+    /* No setting: another draw of the main table's placement, to use in place of the seed's. */
+    const sp_redrawn *redrawn;
 } sp_scenario_spec;
 
 /* The checks that span blocks. */

@@ -30,6 +30,15 @@ void sp_evidence_gather(sp_evidence *evidence, const sp_totals *totals, const sp
 /* In luck.c: */
 void sp_draw_hot_shares(sp_evidence *evidence);
 sp_figure sp_hot_share_quantile(const sp_evidence *evidence, double fraction);
+/* One of those draws. `load` is of NULLs where only salts and copies are drawn. */
+typedef struct sp_picked_draw {
+    sp_key_load load;
+    const sp_home *homes;
+} sp_picked_draw;
+/* The draw that is worse than this fraction of them, by the most calls times weight on any shard.
+ * False where nothing is a draw. */
+bool sp_pick_draw(sp_arena *arena, const sp_model *model, const double *weights, double fraction,
+                  sp_picked_draw *picked);
 
 /* Figures, with `theory` yet unknown: */
 sp_figure sp_no_figure(void);

@@ -105,34 +105,96 @@ static void add_load(sp_key_load load, pull each, size_t shards, double *calls)
         calls[s] += each.primary * load.primary[s] + each.member * load.member[s];
 }
 
+typedef struct drawer {
+    const sp_model *model;
+    sp_luck *luck; /* or NULL */
+    spread_keys spread;
+    pull each;
+    double *placed, *calls; /* by shard: the calls that are drawn again, and all in the last draw */
+    size_t draws;
+} drawer;
+
+static drawer drawer_for(sp_arena *arena, const sp_model *model)
+{
+    const size_t shards = model->cluster.shards;
+    drawer from = {.model = model,
+                   .luck = sp_luck_new(arena, &model->main.placement, &model->main.layout),
+                   .spread = list_spread_keys(arena, model),
+                   .each = pull_of(model, (sp_home){.ways = 1}),
+                   .placed = SP_NEW(arena, double, shards),
+                   .calls = SP_NEW(arena, double, shards),
+                   .draws = 1};
+    if (from.luck) add_load(sp_luck_as_placed(from.luck), from.each, shards, from.placed);
+    add_spread_keys(model, &from.spread, NULL, from.placed);
+    if (from.luck || from.spread.count)
+        from.draws = (size_t)fmax(FEWEST_DRAWS, fmin(MOST_DRAWS, SHARD_DRAWS / (double)shards));
+    return from;
+}
+
+static uint64_t stream_of(const sp_model *model, size_t draw)
+{
+    return sp_draw(sp_stream(model->seed, "luck"), draw);
+}
+
+static void draw_calls(drawer *from, size_t draw)
+{
+    const sp_model *const model = from->model;
+    const size_t shards = model->cluster.shards;
+    const uint64_t stream = stream_of(model, draw);
+    for (size_t s = 0; s < shards; s++)
+        from->calls[s] = model->demand.shard_calls[s] - from->placed[s];
+    if (from->luck) add_load(sp_luck_redraw(from->luck, stream), from->each, shards, from->calls);
+    add_spread_keys(model, &from->spread, &(uint64_t){sp_stream(stream, "spread")}, from->calls);
+}
+
 void sp_draw_hot_shares(sp_evidence *evidence)
 {
     const sp_model *const model = evidence->model;
-    sp_arena *const arena = &evidence->scratch;
-    const size_t shards = model->cluster.shards;
-    sp_luck *const luck = sp_luck_new(arena, &model->main.placement, &model->main.layout);
-    const spread_keys spread = list_spread_keys(arena, model);
-    const pull each = pull_of(model, (sp_home){.ways = 1});
-    double *const placed = SP_NEW(arena, double, shards);
-    if (luck) add_load(sp_luck_as_placed(luck), each, shards, placed);
-    add_spread_keys(model, &spread, NULL, placed);
-
-    const size_t draws =
-        luck || spread.count
-            ? (size_t)fmax(FEWEST_DRAWS, fmin(MOST_DRAWS, SHARD_DRAWS / (double)shards))
-            : 1;
-    double *const calls = SP_NEW(arena, double, shards);
-    double *const hottest = SP_NEW(arena, double, draws);
-    for (size_t draw = 0; draw < draws; draw++) {
-        const uint64_t stream = sp_draw(sp_stream(model->seed, "luck"), draw);
-        for (size_t s = 0; s < shards; s++) calls[s] = model->demand.shard_calls[s] - placed[s];
-        if (luck) add_load(sp_luck_redraw(luck, stream), each, shards, calls);
-        add_spread_keys(model, &spread, &(uint64_t){sp_stream(stream, "spread")}, calls);
-        hottest[draw] = gsl_stats_max(calls, 1, shards) / model->demand.calls;
+    drawer from = drawer_for(&evidence->scratch, model);
+    double *const hottest = SP_NEW(&evidence->scratch, double, from.draws);
+    for (size_t draw = 0; draw < from.draws; draw++) {
+        draw_calls(&from, draw);
+        hottest[draw] = gsl_stats_max(from.calls, 1, model->cluster.shards) / model->demand.calls;
     }
-    gsl_sort(hottest, 1, draws);
-    evidence->hot_share_draws = draws;
+    gsl_sort(hottest, 1, from.draws);
+    evidence->hot_share_draws = from.draws;
     evidence->hot_shares = hottest;
+}
+
+static const sp_home *homes_of_draw(sp_arena *arena, const drawer *from, uint64_t stream)
+{
+    const sp_placement *const placement = &from->model->main.placement;
+    if (!from->spread.count) return placement->homes;
+    sp_home *const homes = SP_NEW(arena, sp_home, placement->home_count);
+    memcpy(homes, placement->homes, placement->home_count * sizeof *homes);
+    for (uint32_t i = 0; i < from->spread.count; i++) {
+        const size_t entry = (size_t)from->spread.ranks[i] * placement->width;
+        sp_home *const home = &homes[placement->shards[entry] & ~SP_OWN_HOME];
+        uint32_t *const shards = SP_NEW(arena, uint32_t, (size_t)home->ways * home->width);
+        sp_draw_distinct(sp_draw(sp_stream(stream, "spread"), i), from->spread.deck,
+                         placement->general_count, home->ways * home->width, shards);
+        home->shards = shards;
+    }
+    return homes;
+}
+
+bool sp_pick_draw(sp_arena *arena, const sp_model *model, const double *weights, double fraction,
+                  sp_picked_draw *picked)
+{
+    drawer from = drawer_for(arena, model);
+    if (from.draws == 1) return false;
+    double *const hottest = SP_NEW(arena, double, from.draws);
+    size_t *const order = SP_NEW(arena, size_t, from.draws);
+    for (size_t draw = 0; draw < from.draws; draw++) {
+        draw_calls(&from, draw);
+        for (size_t s = 0; s < model->cluster.shards; s++)
+            hottest[draw] = fmax(hottest[draw], from.calls[s] * weights[s]);
+    }
+    gsl_sort_index(order, hottest, 1, from.draws);
+    const uint64_t stream = stream_of(model, order[(size_t)(fraction * (double)from.draws)]);
+    *picked = (sp_picked_draw){from.luck ? sp_luck_redraw(from.luck, stream) : (sp_key_load){0},
+                               homes_of_draw(arena, &from, stream)};
+    return true;
 }
 
 /* The interval lies between the order statistics that a binomial count allows. */

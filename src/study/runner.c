@@ -71,7 +71,8 @@ static void run_replication(runner *run, const sp_case *at, case_run *state, uin
     pthread_mutex_unlock(&run->lock);
     sp_tally *const tally = sp_tally_new(at->model, &run->calls);
     const sp_sink sink = sp_tally_sink(tally);
-    const bool simulated = sp_simulate(at->model, replication, &sink, &error);
+    const bool simulated =
+        sp_simulate(at->model, at->first_replication + replication, &sink, &error);
     pthread_mutex_lock(&run->lock);
     if (!simulated) note_failure(run, &error);
     while (!run->failed && state->replications_pooled < replication)

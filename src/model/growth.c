@@ -1,0 +1,76 @@
+#include "model/growth.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+/* NaN unless it is a percentage, a slash and a unit of time. */
+static double read_pace(const char *text)
+{
+    char share_text[32];
+    char unit[16];
+    int end = 0;
+    double share = 0;
+    if (sscanf(text, "%31[^/]/%15s %n", share_text, unit, &end) != 2 || text[end]) return NAN;
+    char *const percent = strchr(share_text, '%');
+    if (!percent || percent[1 + strspn(percent + 1, " ")]) return NAN;
+    percent[1] = '\0';
+    const double period = sp_unit_scale(unit, SP_UNIT_TIME);
+    if (sp_parse_quantity(share_text, SP_UNIT_SHARE, &share) || share < 0 || period < SP_DAY)
+        return NAN;
+    return log1p(share) * SP_MONTH / period;
+}
+
+double sp_growth_exponent(const sp_value *pace)
+{
+    return pace->present ? read_pace(pace->text) : 0;
+}
+
+static bool check_pace(const sp_value *pace, sp_error *error)
+{
+    return isfinite(sp_growth_exponent(pace)) ||
+           sp_fail(error, pace->pos,
+                   "growth.%s: '%.80s' is not a rate of growth; write a percentage from 0%% up for "
+                   "each day, month or year, as in 8%%/mo or 150%%/y",
+                   pace->name, pace->text);
+}
+
+static bool check_growth(const void *growth, sp_error *error)
+{
+    const sp_growth_spec *const spec = growth;
+    if (!check_pace(&spec->load, error) || !check_pace(&spec->tenants, error)) return false;
+    const double exponent = sp_growth_exponent(&spec->load) + sp_growth_exponent(&spec->tenants);
+    return exponent * spec->horizon.number / SP_MONTH <= log(1e6) ||
+           sp_fail(error, spec->horizon.pos,
+                   "traffic would grow over a million times by growth.horizon; shorten it, or "
+                   "lower the growth");
+}
+
+static const sp_field growth_fields[] = {
+    {SP_FIELD(sp_growth_spec, load), .flags = SP_TEXT,
+     .help = "Every tenant's traffic compounds at this pace, such as `8%/mo` or `150%/y`."},
+    {SP_FIELD(sp_growth_spec, tenants), .flags = SP_TEXT,
+     .help = "The number of generated tenants compounds at this pace, and the traffic with it. "
+             "Those listed in `top` keep their rate."},
+    {SP_FIELD(sp_growth_spec, horizon), .unit = SP_UNIT_TIME, .max = 50 * SP_YEAR,
+     .help = "How far ahead the cluster must still pass; today by default."},
+    {0},
+};
+
+const sp_block sp_growth_block = {
+    .size = sizeof(sp_growth_spec), .fields = growth_fields, .check = check_growth};
+
+static const sp_field plan_fields[] = {
+    {SP_FIELD(sp_plan_spec, max_utilization), .unit = SP_UNIT_SHARE,
+     .flags = SP_ABOVE_MIN | SP_NOT_ASSUMED, .fallback = "70%",
+     .help = "The most that the busiest machine may work at the daily peak."},
+    {SP_FIELD(sp_plan_spec, max_disk), .unit = SP_UNIT_SHARE,
+     .flags = SP_ABOVE_MIN | SP_NOT_ASSUMED, .fallback = "75%",
+     .help = "The most of its disk that the fullest machine may use."},
+    {SP_FIELD(sp_plan_spec, max_shards), .unit = SP_UNIT_COUNT, .min = 1, .max = 100000,
+     .help = "The search ends here. By default at 1,024, or at four times what an even spread "
+             "would need if that is more."},
+    {0},
+};
+
+const sp_block sp_plan_block = {.size = sizeof(sp_plan_spec), .fields = plan_fields};

@@ -1,0 +1,20 @@
+/* The `growth` and `plan` blocks, which only `plan` acts on. */
+#ifndef SP_MODEL_GROWTH_H
+#define SP_MODEL_GROWTH_H
+
+#include "base/field.h"
+
+typedef struct sp_growth_spec {
+    sp_value self, load, tenants, horizon;
+} sp_growth_spec;
+
+typedef struct sp_plan_spec {
+    sp_value self, max_utilization, max_disk, max_shards;
+} sp_plan_spec;
+
+extern const sp_block sp_growth_block, sp_plan_block;
+
+/* For `load` or `tenants`, the g in exp(g * months); 0 if it is absent. */
+double sp_growth_exponent(const sp_value *pace);
+
+#endif
