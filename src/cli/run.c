@@ -1,13 +1,26 @@
-#include "cli/scenario_flags.h"
+#include "cli/run.h"
+
+#include "report/parts.h"
 #include "report/results.h"
 #include "report/terminal.h"
 
-static bool run_study(sp_arena *arena, sp_study *study, sp_run_settings *settings, sp_error *error)
+#include <inttypes.h>
+#include <stdlib.h>
+
+static const sp_flag part_flags[] = {
+    {"part", "K/N",
+     "Simulates only the K-th of N shares, from 1, into results/NAME@K-of-N for merge."},
+    {0},
+};
+
+bool sp_run_and_report(sp_arena *arena, sp_study *study, const sp_job_store *store,
+                       sp_run_settings *settings, sp_error *error)
 {
     const char *const folder =
         settings->folder ? settings->folder : sp_default_folder(arena, study->name);
-    const bool simulated = sp_check_results_folder(study, folder, error) &&
-                           sp_study_run(study, &settings->options, error);
+    const bool simulated = sp_check_holds_no_part(folder, error) &&
+                           sp_check_results_folder(study, folder, error) &&
+                           sp_study_run_stored(study, &settings->options, store, error);
     sp_clear_progress(settings);
     sp_error warning = {0};
     if (!simulated || !sp_write_results(study, folder, settings->plots ? &warning : NULL, error))
@@ -25,19 +38,71 @@ static bool run_study(sp_arena *arena, sp_study *study, sp_run_settings *setting
     return sp_study_meets_slo(study);
 }
 
+static bool read_part_flags(const sp_arguments *arguments, sp_part *part, sp_error *error)
+{
+    const char *const text = sp_flag_value(arguments, "part");
+    char *end = NULL;
+    part->number = strtoull(text, &end, 10);
+    if (*end == '/') part->count = strtoull(end + 1, &end, 10);
+    if (*end || part->number < 1 || part->number > part->count || part->count > SP_MOST_PARTS)
+        return sp_fail(error, SP_NOWHERE,
+                       "--part %.40s is not K/N, with K from 1 to N and N at most %d; write it as "
+                       "in --part 2/8",
+                       text, SP_MOST_PARTS);
+    if (sp_flag_value(arguments, "format"))
+        return sp_fail(error, SP_NOWHERE, "a part has no results to print; give --format to merge");
+    part->flags = SP_NEW(arguments->arena, sp_part_flag, arguments->flag_count);
+    for (size_t i = 0; i < arguments->flag_count; i++)
+        for (const sp_flag *flag = sp_scenario_flags; flag->name; flag++)
+            if (sp_equal(flag->name, arguments->flags[i].name))
+                part->flags[part->flag_count++] =
+                    (sp_part_flag){flag->name, arguments->flags[i].value};
+    return true;
+}
+
+static bool write_part(sp_arena *arena, sp_study *study, const sp_part *part,
+                       sp_run_settings *settings, sp_error *error)
+{
+    const char *const folder =
+        settings->folder ? settings->folder : sp_default_part_folder(arena, study->name, part);
+    const bool written = sp_run_part(study, &settings->options, part, folder, error);
+    sp_clear_progress(settings);
+    if (written && !settings->quiet)
+        fprintf(stderr, "Part %" PRIu64 "/%" PRIu64 " is in %s (jobs: %" PRIu64 " of %zu)\n",
+                part->number, part->count, sp_printable(arena, folder), part->job_count,
+                sp_job_count(study));
+    return written;
+}
+
+static bool run_part(const sp_arguments *arguments, sp_run_settings *settings, sp_error *error)
+{
+    sp_part part = {0};
+    if (!read_part_flags(arguments, &part, error)) return false;
+    sp_scenario *const scenario = sp_scenario_load(arguments->words[0], error);
+    sp_study *const study = scenario && sp_apply_scenario_flags(arguments, scenario, error)
+                                ? sp_study_prepare(scenario, error)
+                                : NULL;
+    const bool done = study && sp_describe_part(arguments->arena, scenario, study, &part, error) &&
+                      write_part(arguments->arena, study, &part, settings, error);
+    sp_study_free(study);
+    sp_scenario_free(scenario);
+    return done;
+}
+
 static bool run(const sp_arguments *arguments, sp_error *error)
 {
     sp_run_settings settings;
-    sp_study *const study = sp_read_run_flags(arguments, &settings, error)
-                                ? sp_study_from_arguments(arguments, error)
-                                : NULL;
-    const bool done = study && run_study(arguments->arena, study, &settings, error);
+    if (!sp_read_run_flags(arguments, &settings, error)) return false;
+    if (sp_flag_value(arguments, "part")) return run_part(arguments, &settings, error);
+    sp_study *const study = sp_study_from_arguments(arguments, error);
+    const bool done =
+        study && sp_run_and_report(arguments->arena, study, &sp_no_store, &settings, error);
     sp_study_free(study);
     return done;
 }
 
 const sp_command sp_run_command = {
     "run", "FILE", "Simulates a scenario, prints a verdict, and writes CSV files and plots.",
-    1,     1,      {sp_scenario_flags, sp_run_flags},
+    1,     1,      {sp_scenario_flags, sp_run_flags, part_flags},
     run,
 };

@@ -49,17 +49,30 @@ static bool read_tree(sp_scenario *scenario, const char *text, size_t length, co
     return true;
 }
 
-sp_scenario *sp_scenario_load(const char *path, sp_error *error)
+static sp_scenario *read_file(sp_scenario *scenario, const char *path, sp_error *error)
 {
-    sp_scenario *const scenario = scenario_new();
     const char *const slash = strrchr(path, '/');
     scenario->path = sp_format(&scenario->arena, "%s", path);
     scenario->folder = slash ? sp_copy(&scenario->arena, path, (size_t)(slash + 1 - path)) : NULL;
-    size_t length = 0;
-    const char *const text = sp_yaml_read(&scenario->arena, path, &length, error);
-    if (text && read_tree(scenario, text, length, path, error)) return scenario;
+    if (scenario->text && read_tree(scenario, scenario->text, scenario->length, path, error))
+        return scenario;
     sp_scenario_free(scenario);
     return NULL;
+}
+
+sp_scenario *sp_scenario_load(const char *path, sp_error *error)
+{
+    sp_scenario *const scenario = scenario_new();
+    scenario->text = sp_yaml_read(&scenario->arena, path, &scenario->length, error);
+    return read_file(scenario, path, error);
+}
+
+sp_scenario *sp_scenario_of_file(const char *path, const char *text, size_t length, sp_error *error)
+{
+    sp_scenario *const scenario = scenario_new();
+    scenario->text = text;
+    scenario->length = length;
+    return read_file(scenario, path, error);
 }
 
 sp_scenario *sp_scenario_parse(const char *yaml, const char *name, sp_error *error)

@@ -11,9 +11,15 @@ struct sp_scenario {
     sp_arena arena;
     const char *path;   /* NULL if it did not come from a file */
     const char *folder; /* that its paths start from, or NULL */
+    const char *text;   /* the file's bytes */
+    size_t length;
     uint64_t checksum;
     const sp_node *tree;
 };
+
+/* As sp_scenario_load, where the file's bytes are already at hand. They must outlive it. */
+sp_scenario *sp_scenario_of_file(const char *path, const char *text, size_t length,
+                                 sp_error *error);
 
 /* Whether a value came from sp_scenario_set. */
 bool sp_was_set(const sp_node *node);

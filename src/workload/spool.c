@@ -1,39 +1,25 @@
 #include "workload/spool.h"
 
+#include "base/temporary.h"
 #include "base/text.h"
 #include "base/units.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-static bool fail_file(const sp_spool *spool, sp_error *error)
+static bool fail_file(sp_error *error)
 {
-    return sp_fail_system(
-        error,
-        "cannot keep the trace in a temporary file in %s: %s; set TMPDIR to a folder with room",
-        spool->folder, strerror(errno));
+    return sp_temporary_file_failed("the trace", error);
 }
 
-/* Not tmpfile, which ignores TMPDIR. */
 bool sp_spool_open(sp_spool *spool, size_t keys, sp_error *error)
 {
     /* An even number of keys keeps the next row's time aligned. */
     spool->row_size = sizeof(sp_trace_row) + (keys + keys % 2) * sizeof(uint32_t);
-    const char *const folder = getenv("TMPDIR");
-    spool->folder = folder && *folder ? folder : "/tmp";
-    sp_arena arena = {0};
-    char *const path = sp_format(&arena, "%s/shardplan-XXXXXX", spool->folder);
-    const int descriptor = mkostemp(path, O_CLOEXEC);
-    if (descriptor >= 0) {
-        unlink(path);
-        spool->file = sp_allocated(fdopen(descriptor, "w"));
-    }
-    const bool ok = spool->file || fail_file(spool, error);
-    sp_arena_free(&arena);
-    return ok;
+    spool->file = sp_temporary_file();
+    return spool->file || fail_file(error);
 }
 
 bool sp_spool_append(sp_spool *spool, const sp_trace_row *row, sp_error *error)
@@ -41,7 +27,7 @@ bool sp_spool_append(sp_spool *spool, const sp_trace_row *row, sp_error *error)
     spool->unsorted |= row->second < spool->latest;
     spool->latest = row->second;
     spool->rows++;
-    return fwrite(row, spool->row_size, 1, spool->file) == 1 || fail_file(spool, error);
+    return fwrite(row, spool->row_size, 1, spool->file) == 1 || fail_file(error);
 }
 
 static bool read_bytes(const sp_spool *spool, uint64_t first, size_t bytes, void *rows,
@@ -54,7 +40,7 @@ static bool read_bytes(const sp_spool *spool, uint64_t first, size_t bytes, void
         if (got > 0)
             done += (size_t)got;
         else if (errno != EINTR)
-            return fail_file(spool, error);
+            return fail_file(error);
     }
     return true;
 }
@@ -114,7 +100,7 @@ static bool sort_spool(sp_spool *spool, sp_error *error)
         ok = (fseek(spool->file, 0, SEEK_SET) == 0 &&
               fwrite(rows, spool->row_size, count, spool->file) == count &&
               fflush(spool->file) == 0) ||
-             fail_file(spool, error);
+             fail_file(error);
     }
     free(rows);
     return ok;
@@ -122,7 +108,7 @@ static bool sort_spool(sp_spool *spool, sp_error *error)
 
 bool sp_spool_finish(sp_spool *spool, sp_error *error)
 {
-    if (fflush(spool->file) != 0) return fail_file(spool, error);
+    if (fflush(spool->file) != 0) return fail_file(error);
     return !spool->unsorted || sort_spool(spool, error);
 }
 

@@ -19,7 +19,6 @@ typedef struct sp_trace_row {
 /* Starts as {0}. */
 typedef struct sp_spool {
     FILE *file;
-    const char *folder;
     size_t row_size;
     uint64_t rows;
     double latest;

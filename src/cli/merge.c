@@ -1,0 +1,65 @@
+#include "cli/run.h"
+#include "report/parts.h"
+
+static const sp_flag merge_flags[] = {
+    {"inputs", "DIR",
+     "The folder that the scenario's paths start from, if its input files are no longer where "
+     "any part read them."},
+    {0},
+};
+
+/* The study that the part's own command made, with its paths starting from `home`. */
+static sp_study *study_of(sp_arena *arena, const sp_part *part, const char *home, sp_error *error)
+{
+    sp_arguments given = {.arena = arena,
+                          .flags = SP_NEW(arena, sp_given_flag, part->flag_count),
+                          .flag_count = part->flag_count};
+    for (size_t i = 0; i < part->flag_count; i++)
+        given.flags[i] = (sp_given_flag){part->flags[i].name, part->flags[i].value};
+    sp_scenario *const scenario = sp_scenario_of_file(
+        sp_format(arena, "%s%s", home, part->file_name), part->text, part->text_length, error);
+    sp_study *const study = scenario && sp_apply_scenario_flags(&given, scenario, error)
+                                ? sp_study_prepare(scenario, error)
+                                : NULL;
+    sp_scenario_free(scenario);
+    if (!study || sp_check_part_inputs(part, study, error)) return study;
+    sp_study_free(study);
+    return NULL;
+}
+
+static sp_study *find_study(const sp_arguments *arguments, const sp_part *parts, sp_error *error)
+{
+    sp_arena *const arena = arguments->arena;
+    const char *const inputs = sp_flag_value(arguments, "inputs");
+    sp_study *study =
+        study_of(arena, parts, inputs ? sp_format(arena, "%s/", inputs) : parts->home, error);
+    if (study || !parts->input_count) return study;
+    for (size_t i = 1; !study && !inputs && i < parts->count; i++)
+        if (!sp_equal(parts[i].home, parts[i - 1].home))
+            study = study_of(arena, &parts[i], parts[i].home, &(sp_error){0});
+    if (study) return study;
+    const size_t used = strlen(error->message);
+    snprintf(error->message + used, sizeof error->message - used,
+             ". merge needs the input files that the parts read, unchanged; name the folder that "
+             "the scenario's paths start from with --inputs");
+    return NULL;
+}
+
+static bool merge(const sp_arguments *arguments, sp_error *error)
+{
+    sp_run_settings settings;
+    if (!sp_read_run_flags(arguments, &settings, error)) return false;
+    sp_part *const parts =
+        sp_gather_parts(arguments->arena, arguments->words, arguments->word_count, error);
+    sp_study *const study = parts ? find_study(arguments, parts, error) : NULL;
+    const sp_job_store store = sp_store_of_parts(parts);
+    const bool done = study && sp_run_and_report(arguments->arena, study, &store, &settings, error);
+    sp_study_free(study);
+    return done;
+}
+
+const sp_command sp_merge_command = {
+    "merge", "DIR...", "Joins the parts of a run made with --part, and reports as run does.",
+    1,       SIZE_MAX, {sp_run_flags, merge_flags},
+    merge,
+};

@@ -1,0 +1,12 @@
+/* What `run` and `merge` share. */
+#ifndef SP_CLI_RUN_H
+#define SP_CLI_RUN_H
+
+#include "cli/scenario_flags.h"
+#include "study/jobs.h"
+
+/* Runs a study, writes and prints its results, and fails if no variant meets the SLO. */
+bool sp_run_and_report(sp_arena *arena, sp_study *study, const sp_job_store *store,
+                       sp_run_settings *settings, sp_error *error);
+
+#endif
