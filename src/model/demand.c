@@ -191,7 +191,7 @@ bool sp_work_out_demand(sp_model *model, sp_error *error)
         offers[m] = (sp_offer){.poisson = true, .exponential = true};
     model->demand = (sp_demand){.machine = offers,
                                 .shard_calls = shard_calls,
-                                .exact = model->steady && !model->can_fail &&
+                                .exact = model->steady_at_peak && !model->can_fail &&
                                          !model->spec->client.timeout.present &&
                                          !model->spec->client.hedge_after.present};
     sp_leg_finder finder = sp_leg_finder_new(&model->arena, model);
@@ -204,5 +204,7 @@ bool sp_work_out_demand(sp_model *model, sp_error *error)
         }
     }
     for (uint32_t s = 0; s < model->cluster.shards; s++) model->demand.calls += shard_calls[s];
+    model->demand.exact_at_peak = model->demand.exact;
+    model->demand.exact &= model->steady;
     return true;
 }

@@ -16,6 +16,7 @@ sp_traffic_request sp_traffic_request_of(sp_arena *arena, const sp_scenario_spec
         .tenants = &spec->tenants,
         .keys = &spec->keys,
         .rate = &workload->rate,
+        .daily = spec->duration.number >= SP_DAY ? &workload->daily : NULL,
         .arrivals = &workload->arrivals,
         .trace = &workload->trace,
         .queries = (uint32_t)workload->queries.count,
@@ -25,13 +26,20 @@ sp_traffic_request sp_traffic_request_of(sp_arena *arena, const sp_scenario_spec
     };
 }
 
+double sp_time_at_peak(const sp_model *model, double from, double until)
+{
+    const sp_daily_curve *const daily = &model->traffic->daily;
+    return sp_peak_time(daily, until) - sp_peak_time(daily, from);
+}
+
 double sp_model_requests(const sp_model *model)
 {
-    double requests = model->traffic->rate * (model->warmup + model->duration) / SP_SECOND;
+    double requests =
+        model->traffic->rate * sp_time_at_peak(model, -model->warmup, model->duration) / SP_SECOND;
     for (const sp_incident *incident = model->incidents.items;
          incident < model->incidents.items + model->incidents.count; incident++)
-        requests +=
-            incident->added_rate * (fmin(incident->until, model->duration) - incident->from);
+        requests += incident->added_rate *
+                    sp_time_at_peak(model, incident->from, fmin(incident->until, model->duration));
     return requests;
 }
 
@@ -132,8 +140,9 @@ sp_model *sp_model_build(const sp_scenario_spec *spec, const sp_traffic *traffic
     model->traffic = traffic;
     model->seed = (uint64_t)spec->seed.number;
     model->replications = (uint32_t)spec->replications.number;
-    model->steady = traffic->kind != SP_ARRIVALS_TRACE && !spec->events.count &&
-                    !spec->placement.auto_split.self.present;
+    model->steady_at_peak = traffic->kind != SP_ARRIVALS_TRACE && !spec->events.count &&
+                            !spec->placement.auto_split.self.present;
+    model->steady = model->steady_at_peak && !traffic->daily.varies;
     if (build(model, error)) return model;
     sp_model_free(model);
     return NULL;

@@ -5,7 +5,7 @@
 #include "model/query.h"
 #include "model/spec.h"
 
-/* What one machine is offered on average, by arithmetic. */
+/* What one machine is offered on average at the daily peak, by arithmetic. */
 typedef struct sp_offer {
     double calls;       /* a millisecond, followers' copies included */
     double load;        /* busy workers: calls times mean service */
@@ -20,6 +20,7 @@ typedef struct sp_demand {
     double calls;              /* for each request, on all shards */
     double copies;             /* followers' copies for each request */
     bool exact;                /* no choice hangs on queue lengths, and nothing was sampled */
+    bool exact_at_peak;        /* the same, but for the daily curve */
     double lock_load;          /* the share of time that the hottest key's lock would be held */
 } sp_demand;
 
@@ -55,9 +56,10 @@ typedef struct sp_model {
 
     double duration, warmup;
     uint32_t replications;
-    uint32_t intervals; /* equal parts of the duration */
-    uint32_t batches;   /* independent groups in one replication; they divide `intervals` */
-    bool steady;        /* nothing is scripted to change over time */
+    uint32_t intervals;  /* equal parts of the duration */
+    uint32_t batches;    /* independent groups in one replication; they divide `intervals` */
+    bool steady;         /* nothing is scripted to change over time */
+    bool steady_at_peak; /* or only the daily curve is */
 } sp_model;
 
 /* What a variant's traffic is loaded from. */
@@ -67,6 +69,8 @@ sp_traffic_request sp_traffic_request_of(sp_arena *arena, const sp_scenario_spec
 sp_model *sp_model_build(const sp_scenario_spec *spec, const sp_traffic *traffic, sp_error *error);
 void sp_model_free(sp_model *model);
 
+/* How long the peak rate would take to send the requests of a stretch of time. */
+double sp_time_at_peak(const sp_model *model, double from, double until);
 /* Requests and machine calls that one replication is expected to simulate, warm-up included. */
 double sp_model_requests(const sp_model *model);
 double sp_model_calls(const sp_model *model);

@@ -8,6 +8,7 @@ typedef struct extra {
     uint64_t stream;
     double expected; /* requests up to the next one, at the event's rate */
     double next;
+    double owed; /* the part of an evenly spaced request that the daily curve has let through */
 } extra;
 
 struct sp_feed {
@@ -22,7 +23,7 @@ struct sp_feed {
 };
 
 /* Inverts the surge's cumulative rate, which is quadratic on its ramp and linear after. */
-static void move_on(const sp_feed *feed, extra *added, double step)
+static void move_on_at_peak(const sp_feed *feed, extra *added, double step)
 {
     const sp_incident *const incident = added->incident;
     const double ramp = incident->spec->surge.ramp.number;
@@ -33,6 +34,24 @@ static void move_on(const sp_feed *feed, extra *added, double step)
     added->next = incident->from + (at_full_rate < ramp / 2 ? sqrt(2 * ramp * at_full_rate)
                                                             : at_full_rate + ramp / 2);
     if (!(added->next < incident->until)) added->next = INFINITY;
+}
+
+/* A surge multiplies the hour's load, so the daily curve thins it. */
+static bool is_kept(const sp_traffic *traffic, extra *added)
+{
+    if (!traffic->daily.varies || isinf(added->next)) return true;
+    const double factor = sp_daily_factor(&traffic->daily, added->next);
+    if (traffic->kind != SP_ARRIVALS_EVEN) return sp_uniform(sp_next(&added->stream)) < factor;
+    added->owed += factor;
+    if (added->owed < 1) return false;
+    added->owed--;
+    return true;
+}
+
+static void move_on(const sp_feed *feed, extra *added, double step)
+{
+    move_on_at_peak(feed, added, step);
+    while (!is_kept(feed->model->traffic, added)) move_on_at_peak(feed, added, 1);
 }
 
 sp_feed *sp_feed_open(sp_arena *arena, const sp_model *model, uint32_t replication)
@@ -51,7 +70,7 @@ sp_feed *sp_feed_open(sp_arena *arena, const sp_model *model, uint32_t replicati
         *added = (extra){incident,
                          sp_draw(sp_draw(sp_stream(model->seed, "added requests"), replication),
                                  feed->extra_count),
-                         0, incident->from};
+                         0, incident->from, 0.5};
         if (incident->added_rate > 0) move_on(feed, added, 0.5);
     }
     return feed;

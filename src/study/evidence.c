@@ -27,7 +27,15 @@ static bool load_can_shift(const sp_model *model)
                                       model->traffic->kind == SP_ARRIVALS_EVEN));
 }
 
-/* Where the load can shift: whether some stretch of intervals, a twentieth of the run or more, was
+/* A twentieth of the run, or half of one of the daily curve's hours. */
+static bool is_sustained(const sp_model *model, uint32_t intervals)
+{
+    return intervals * 20 >= model->intervals ||
+           (model->traffic->daily.varies &&
+            intervals * model->duration / model->intervals >= SP_HOUR / 2);
+}
+
+/* Where the load can shift: whether some sustained stretch of intervals was
  * offered more than its capacity by more than chance explains. */
 static bool is_overloaded_for_a_time(const sp_evidence *evidence, uint32_t machine,
                                      uint32_t workers)
@@ -58,7 +66,7 @@ static bool is_overloaded_for_a_time(const sp_evidence *evidence, uint32_t machi
         const double chance = deviations * sqrt(length * capacity * spread * model->replications);
         /* One long call is a stall, not a load. */
         is_spread |= excess - largest > chance;
-        if (is_spread && length * 20 >= model->intervals && excess > chance) return true;
+        if (is_spread && is_sustained(model, length) && excess > chance) return true;
     }
     return false;
 }
@@ -71,7 +79,7 @@ static bool is_overloaded(const sp_evidence *evidence, uint32_t machine, uint32_
     if (evidence->utilization[machine] > 1 + rounding) return true;
     if (load_can_shift(model) && is_overloaded_for_a_time(evidence, machine, workers)) return true;
     /* With random arrivals even a load of exactly 1 never settles, whatever one run saw. */
-    return model->demand.exact && model->traffic->kind != SP_ARRIVALS_EVEN &&
+    return model->demand.exact_at_peak && model->traffic->kind != SP_ARRIVALS_EVEN &&
            model->demand.machine[machine].load >= workers * (1 - rounding);
 }
 

@@ -60,7 +60,7 @@ static sp_figure hot_share_times(sp_evidence *evidence, double scale)
     }
     allow_for_luck(&figure, shares, shards, evidence->hot_shard,
                    model->replications > 1 ? model->replications - 1 : all[0]);
-    if (model->demand.exact) {
+    if (model->demand.exact_at_peak) {
         figure.theory = 0;
         for (size_t s = 0; s < shards; s++)
             figure.theory =
@@ -134,7 +134,9 @@ sp_figure sp_measure_utilization(const sp_question *question)
     allow_for_luck(&figure, machine_loads(evidence), model->cluster.machines,
                    evidence->busiest_machine, groups - 1);
     if (sp_work_has_infinite_variance(model)) figure = sp_without_interval(figure);
-    if (model->demand.exact) figure.theory = highest_offered_load(model);
+    if (model->demand.exact_at_peak)
+        figure.theory = highest_offered_load(model) *
+                        (sp_time_at_peak(model, 0, model->duration) / model->duration);
     return sp_clamped(figure, INFINITY);
 }
 

@@ -32,8 +32,8 @@ bool sp_time_hedges(sp_model *model, sp_error *error)
     sp_model pilot = *model;
     pilot.incidents = (sp_incidents){0};
     pilot.batches = 1;
-    /* A trace is replayed whole, since its start may be nothing like the rest. */
-    if (model->traffic->kind != SP_ARRIVALS_TRACE)
+    /* A trace or a daily curve is run whole, since its start may be nothing like the rest. */
+    if (model->traffic->kind != SP_ARRIVALS_TRACE && !model->traffic->daily.varies)
         pilot.duration =
             fmin(model->duration * model->replications,
                  fmax(4 * model->warmup,

@@ -51,6 +51,8 @@ static const char *settings_of(sp_arena *arena, const sp_traffic_request *reques
     FILE *const out = sp_builder_open(&settings);
     for (size_t i = 0; i < SP_COUNT(values); i++)
         fprintf(out, "%s\n", values[i]->node ? sp_yaml_line(arena, values[i]->node) : "");
+    for (size_t i = 0; request->daily && i < request->daily->count; i++)
+        fprintf(out, "%a ", SP_ITEM(*request->daily, sp_value, i)->number);
     for (size_t i = 0; i < request->queries; i++)
         fprintf(out, "%s\n%a\n", request->query_names[i], request->query_shares[i]);
     fprintf(out, "%llu", (unsigned long long)request->seed);

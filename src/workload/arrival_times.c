@@ -6,7 +6,8 @@
 static const double emptiest_burst = 1e-3;
 
 bool sp_arrival_process_build(sp_arena *arena, const sp_arrivals_spec *spec, double rate,
-                              sp_arrival_process *process, sp_error *error)
+                              const sp_daily_curve *daily, sp_arrival_process *process,
+                              sp_error *error)
 {
     const double gap = SP_SECOND / rate;
     *process = (sp_arrival_process){
@@ -14,6 +15,7 @@ bool sp_arrival_process_build(sp_arena *arena, const sp_arrivals_spec *spec, dou
         .mean_gap = {gap},
         .mean_length = {INFINITY},
         .exponential = sp_unit_exponential(arena).segments,
+        .daily = daily,
     };
     if (!spec->burst.present) return true;
 
@@ -55,10 +57,10 @@ sp_arrival_clock sp_arrival_clock_start(const sp_arrival_process *process, uint6
         .bursts_at_zero = sp_uniform(sp_stream(stream, "state")) < process->burst_share,
         .phase = -1,
         .number = INT64_MIN,
-        .now = -warmup,
+        .now = sp_peak_time(process->daily, -warmup),
     };
     if (process->kind == SP_ARRIVALS_EVEN) {
-        clock.number = -(int64_t)fmin(round(warmup / process->mean_gap[0]), 0x1p62);
+        clock.number = -(int64_t)fmin(round(-clock.now / process->mean_gap[0]), 0x1p62);
         return clock;
     }
     while (clock.phase_end - length_of(&clock, clock.phase) > -warmup)
@@ -68,11 +70,11 @@ sp_arrival_clock sp_arrival_clock_start(const sp_arrival_process *process, uint6
 
 static void next_phase(sp_arrival_clock *clock)
 {
-    clock->now = clock->phase_end;
+    clock->now = sp_peak_time(clock->process->daily, clock->phase_end);
     clock->phase++;
     if (clock->phase == 0) clock->number = 0;
     /* Adding lengths up again need not come back to 0 exactly. */
-    const double end = clock->now + length_of(clock, clock->phase);
+    const double end = clock->phase_end + length_of(clock, clock->phase);
     clock->phase_end = clock->phase >= 0 ? end : clock->phase == -1 ? 0 : fmin(end, 0);
 }
 
@@ -81,7 +83,7 @@ static uint32_t fill_phase(sp_arrival_clock *clock, double *times)
 {
     const sp_segment *const exponential = clock->process->exponential;
     const double gap = clock->process->mean_gap[state_in(clock, clock->phase)];
-    const double end = clock->phase_end;
+    const double end = sp_peak_time(clock->process->daily, clock->phase_end);
     uint64_t gaps = clock->gaps + (uint64_t)clock->number * SP_STRIDE;
     double now = clock->now;
     uint32_t count = 0;
@@ -112,10 +114,14 @@ static uint32_t fill_evenly(sp_arrival_clock *clock, double *times)
 
 uint64_t sp_arrival_clock_fill(sp_arrival_clock *clock, sp_arrivals *block)
 {
+    const sp_daily_curve *const daily = clock->process->daily;
     const bool even = clock->process->kind == SP_ARRIVALS_EVEN;
     for (;;) {
         const uint64_t first = (uint64_t)clock->number;
         block->count = even ? fill_evenly(clock, block->time) : fill_phase(clock, block->time);
+        if (daily->varies)
+            for (uint32_t i = 0; i < block->count; i++)
+                block->time[i] = sp_real_time(daily, block->time[i]);
         if (block->count) return first;
     }
 }

@@ -15,10 +15,12 @@ typedef struct sp_arrival_process {
     double burst_share;
     double mean_gap[2], mean_length[2]; /* either may be infinite */
     const sp_segment *exponential;
+    const sp_daily_curve *daily;
 } sp_arrival_process;
 
 bool sp_arrival_process_build(sp_arena *arena, const sp_arrivals_spec *spec, double rate,
-                              sp_arrival_process *process, sp_error *error);
+                              const sp_daily_curve *daily, sp_arrival_process *process,
+                              sp_error *error);
 
 /* A phase is a stay in one state. Phase 0 starts at time 0, and phase -1 ends there. */
 typedef struct sp_arrival_clock {
@@ -26,8 +28,9 @@ typedef struct sp_arrival_clock {
     uint64_t gaps, lengths; /* streams */
     bool bursts_at_zero;
     int64_t phase;
-    int64_t number; /* of the next request: from 0 at time 0, and far below 0 before it */
-    double now, phase_end;
+    int64_t number;   /* of the next request: from 0 at time 0, and far below 0 before it */
+    double now;       /* in peak time, as gaps are */
+    double phase_end; /* in real time, so a burst lasts as long by night as by day */
 } sp_arrival_clock;
 
 sp_arrival_clock sp_arrival_clock_start(const sp_arrival_process *process, uint64_t stream,

@@ -70,8 +70,8 @@ static bool load_process(sp_traffic *traffic, const sp_traffic_request *request,
 {
     struct sp_traffic_parts *const parts = traffic->parts;
     traffic->rate = request->rate->number;
-    if (!sp_arrival_process_build(&parts->arena, request->arrivals, traffic->rate, &parts->process,
-                                  error))
+    if (!sp_arrival_process_build(&parts->arena, request->arrivals, traffic->rate, &traffic->daily,
+                                  &parts->process, error))
         return false;
     traffic->kind = parts->process.kind;
     return true;
@@ -168,6 +168,7 @@ sp_traffic *sp_traffic_load(const sp_traffic_request *request, sp_error *error)
     sp_traffic *const traffic = SP_ALLOCATE(sp_traffic, 1);
     traffic->parts = SP_ALLOCATE(struct sp_traffic_parts, 1);
     traffic->parts->seed = request->seed;
+    traffic->daily = sp_daily_curve_of(request->daily);
     if (load(traffic, request, error)) return traffic;
     sp_traffic_free(traffic);
     return NULL;

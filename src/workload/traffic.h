@@ -3,6 +3,7 @@
 #ifndef SP_WORKLOAD_TRAFFIC_H
 #define SP_WORKLOAD_TRAFFIC_H
 
+#include "workload/daily.h"
 #include "workload/population.h"
 
 /* The specs are defined beside their tables, in the two headers below. */
@@ -20,6 +21,7 @@ typedef struct sp_traffic_request {
     const char *const *query_names;
     const double *query_shares; /* they sum to 1, or are all 0 where a trace names every query */
     uint64_t seed;
+    const sp_list *daily; /* the hourly factors, or NULL to stay at `rate` */
 } sp_traffic_request;
 
 typedef enum sp_arrival_kind {
@@ -44,7 +46,8 @@ typedef struct sp_traffic {
     const sp_population *tenants;
     sp_key_set keys[SP_MOST_KEY_SETS];
     uint32_t key_count;
-    double rate;                /* mean requests a second; a trace's own, after its speedup */
+    double rate; /* requests a second at the daily peak; a trace's mean, after speedup */
+    sp_daily_curve daily;
     double length;              /* of a trace: every row arrives before it */
     const double *query_shares; /* as written, or as counted in a trace */
     struct sp_traffic_parts *parts;
