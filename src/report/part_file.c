@@ -106,7 +106,7 @@ void sp_part_write_heading(FILE *out, const sp_part *part)
 {
     sp_arena arena = {0};
     sp_builder builder;
-    coder at = {.out = sp_builder_open(&builder)};
+    coder at = {.out = sp_builder_open(&builder), .next = ""};
     const char *version = this_version(&arena);
     sp_part copy = *part;
     code_text(&at, &version);

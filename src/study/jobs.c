@@ -86,6 +86,7 @@ static bool take(unpacker *in, void *bytes, size_t length)
         in->stream.avail_in = (uInt)at_most((size_t)(in->end - in->stream.next_in), STEP);
         in->status = inflate(&in->stream, Z_NO_FLUSH);
     }
+    in->stream.next_out = NULL;
     return !in->stream.avail_out;
 }
 
