@@ -107,7 +107,8 @@ SP_INLINE bool sp_refuses(sp_engine *engine, const sp_visit *visit, sp_machine *
     if (limit > UINT32_MAX || machine->workers == SP_UNLIMITED ||
         sp_load_of(engine, machine, now) < machine->workers + limit)
         return false;
-    machine->work += sp_service_time(visit, machine, n, traits);
+    machine->work += sp_service_time(visit, machine, n, traits) *
+                     (machine->period ? machine->period->slowness : 1);
     return true;
 }
 

@@ -78,13 +78,14 @@ static sp_reply better(sp_reply a, sp_reply b)
 }
 
 /* One more call to a spare replica stands in for the quorum's worst. Without one, another of the
- * leg's shards is read whole. */
-static void hedge(sp_engine *engine, sp_errand *errand, double now)
+ * leg's shards is read whole. Returns false if all are shunned or down. */
+static bool hedge(sp_engine *engine, sp_errand *errand, uint64_t shunned_replicas,
+                  uint64_t shunned_members, double now)
 {
     sp_visit visit = errand->visit;
     const sp_step *const step = visit.step;
     const uint32_t n = engine->model->cluster.shard[visit.shard].pool->read_quorum;
-    sp_replicas spare = sp_live_replicas(engine, visit.shard, errand->tried_replicas, now);
+    sp_replicas spare = sp_live_replicas(engine, visit.shard, shunned_replicas, now);
     visit.flags |= SP_CALL_EXTRA;
     if (spare.count) {
         const sp_rate_cap cap = engine->model->cluster.caps[false];
@@ -98,24 +99,27 @@ static void hedge(sp_engine *engine, sp_errand *errand, double now)
                     : sp_fail_at_once(engine, &visit, now);
         errand->tried_replicas |= sp_bit(replica);
         errand->reply = better(errand->reply, sp_worse(errand->runner_up, reply, SP_HAS_ALL));
-        return;
+        return true;
     }
-    const uint32_t member = sp_choose_member(engine, step, errand->leg, errand->tried_members,
+    const uint32_t member = sp_choose_member(engine, step, errand->leg, shunned_members,
                                              sp_call_draw(visit.stream, n, SP_DRAW_MEMBER), now);
-    if (member == SP_NONE) return;
+    if (member == SP_NONE) return false;
     errand->tried_members |= sp_bit(member);
     visit.shard = errand->leg.shards[member];
     visit.stream = sp_member_stream(visit.stream, member);
     const bool accepted = sp_shard_accepts(engine, step, visit.shard, now, SP_HAS_ALL);
     errand->reply = better(errand->reply, accepted ? sp_read_some(engine, visit, 0, now).worst
                                                    : sp_fail_at_once(engine, &visit, now));
+    return true;
 }
 
 void sp_on_hedge(sp_engine *engine, uint32_t id, double now)
 {
     sp_errand *const errand = still_wanted(engine, id);
     if (!errand) return;
-    hedge(engine, errand, now);
+    /* Like a retry, it only prefers what earlier attempts have not tried. */
+    if (!hedge(engine, errand, errand->tried_replicas, errand->tried_members, now))
+        hedge(engine, errand, errand->asked_replicas, sp_bit(errand->member), now);
     conclude(engine, id, now);
 }
 

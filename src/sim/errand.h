@@ -66,6 +66,7 @@ SP_INLINE void sp_aim_errand(sp_engine *engine, sp_errand *errand, double now, u
         if (member == SP_NONE) member = 0;
         if (errand->leg.shards[member] != errand->visit.shard) errand->tried_replicas = 0;
     }
+    errand->member = member;
     errand->tried_members |= sp_bit(member);
     errand->visit.shard = errand->leg.shards[member];
 }
@@ -83,6 +84,7 @@ SP_INLINE void sp_read(sp_engine *engine, sp_errand *errand, double now, unsigne
         const sp_reads reads = sp_read_some(engine, *visit, errand->tried_replicas, now);
         errand->reply = reads.worst;
         errand->runner_up = reads.runner_up;
+        errand->asked_replicas = reads.replicas;
         errand->tried_replicas |= reads.replicas;
         return;
     }
@@ -91,7 +93,7 @@ SP_INLINE void sp_read(sp_engine *engine, sp_errand *errand, double now, unsigne
     const uint32_t replica =
         sp_choose(visit->step->read_from, all.count,
                   sp_call_draw(visit->stream, 0, SP_DRAW_REPLICA), sp_replica_load, &all);
-    errand->tried_replicas = sp_bit(replica);
+    errand->asked_replicas = errand->tried_replicas = sp_bit(replica);
     errand->reply = sp_send_call(engine, visit, shard->first + replica, 0, now, traits);
 }
 

@@ -126,7 +126,7 @@ SP_INLINE void ask_shards(sp_engine *engine, sp_request *request, const sp_step 
     const uint64_t stream = sp_step_stream(step, request->stream);
     sp_visit visit = {.step = step,
                       .stream = stream,
-                      .order = sp_order_of(request),
+                      .order = sp_order_of(request, request->step - 1),
                       .scale = 1,
                       .deadline = INFINITY,
                       .cell = request->cell};
@@ -273,6 +273,13 @@ SP_INLINE void finish(sp_engine *engine, const sp_request *request, unsigned tra
     engine->measured_open -= request->cell < SP_UNMEASURED;
 }
 
+/* A step comes after all that the one before does at that instant, such as passing a write on. */
+SP_INLINE void schedule_step(sp_engine *engine, const sp_request *request)
+{
+    sp_schedule(engine, request->reply.at, sp_order_of(request, request->step) + SP_AFTER_ALL_LEGS,
+                SP_EVENT_STEP, request->id);
+}
+
 /* Takes steps from `request->step` on, where the one before ends with `request->reply`. */
 SP_INLINE void go_on(sp_engine *engine, sp_request *request, double now, unsigned traits)
 {
@@ -289,8 +296,7 @@ SP_INLINE void go_on(sp_engine *engine, sp_request *request, double now, unsigne
             request->reply.at = after_cutover(&steps[request->step], request);
         if (request->reply.at > now) {
             park(engine, request);
-            sp_schedule(engine, request->reply.at, sp_order_of(request), SP_EVENT_STEP,
-                        request->id);
+            schedule_step(engine, request);
             return;
         }
         const sp_step *const step = &steps[request->step++];
@@ -335,7 +341,11 @@ static void decide(sp_engine *engine, sp_parked *record, sp_reply reply, double 
         record->request.reply = reply;
         record->request.needed = record->request.spare = 0;
         record->request.counts_replies = false;
-        go_on_from(engine, record->request, now);
+        if (reply.at > now) {
+            go_on_from(engine, record->request, now);
+        } else {
+            schedule_step(engine, &record->request);
+        }
         record = next;
     }
 }

@@ -33,9 +33,12 @@ static double member_load(void *context, uint32_t candidate)
     const sp_shard *const at = &engine->model->cluster.shard[shard];
     sp_machine *const machines = &engine->machines[at->first];
     const sp_step *const step = among->step;
-    if (step->write ? !engine->model->cluster.leaderless : step->read_from == SP_READ_PRIMARY)
-        return sp_load_of(engine, &machines[sp_primary_of(engine, shard, among->now, SP_HAS_ALL)],
-                          among->now);
+    if (step->write ? !engine->model->cluster.leaderless : step->read_from == SP_READ_PRIMARY) {
+        /* In a leaderless cluster, the first replica that is up stands in. */
+        sp_machine *primary = &machines[sp_primary_of(engine, shard, among->now, SP_HAS_ALL)];
+        while (!sp_is_up(primary, among->now)) primary++;
+        return sp_load_of(engine, primary, among->now);
+    }
     double load = 0;
     double live = 0;
     for (uint32_t r = 0; r < at->pool->replicas; r++) {

@@ -9,7 +9,7 @@
 
 enum { SP_LOG_LENGTH = 512, SP_UNMEASURED = 1 << 30 };
 
-/* Events at one instant go by request, then leg, then this. */
+/* Events at one instant go by request, then step, then leg, then this. */
 typedef enum sp_event_kind {
     SP_EVENT_TICK, /* an interval starts */
     SP_EVENT_SPLIT_REVIEW,
@@ -82,8 +82,10 @@ typedef struct sp_errand {
     sp_reply reply;     /* of the attempt, as far as it is known */
     sp_reply runner_up; /* of a quorum read: the reply that it would have without its worst call */
     uint64_t tried_members,
-        tried_replicas; /* bits, by number mod 64; replicas are of `visit.shard` */
+        tried_replicas;      /* bits, by number mod 64; replicas are of `visit.shard` */
+    uint64_t asked_replicas; /* by this attempt */
     uint64_t turn;
+    uint32_t member; /* that `visit.shard` is */
     uint32_t request;
     uint32_t retries;
     uint32_t copies; /* records of writes whose followers it waits for */
@@ -157,10 +159,12 @@ SP_INLINE void sp_log_answer(sp_engine *engine, const sp_request *request, sp_re
     if (SP_RARELY(engine->answer_count == SP_LOG_LENGTH)) sp_flush_answers(engine);
 }
 
-/* Where a request's events stand among others at the same instant. A leg adds its number. */
-SP_INLINE uint64_t sp_order_of(const sp_request *request)
+enum { SP_STEP_BITS = 11, SP_LEG_BITS = 18, SP_AFTER_ALL_LEGS = (1 << SP_LEG_BITS) - 1 };
+
+/* Where a step's events stand among others at the same instant. A leg adds its number. */
+SP_INLINE uint64_t sp_order_of(const sp_request *request, uint32_t step)
 {
-    return request->number << 18;
+    return ((request->number << SP_STEP_BITS) + step) << SP_LEG_BITS;
 }
 
 SP_INLINE void sp_schedule(sp_engine *engine, double time, uint64_t order, sp_event_kind kind,

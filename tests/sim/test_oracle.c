@@ -1,9 +1,12 @@
 /* The engine against the oracle: every call, every answer, and the work offered. */
+#include "sim/feed.h"
 #include "support/check.h"
 #include "support/oracle.h"
 #include "support/oracle_log.h"
 #include "support/oracle_scenario.h"
 
+#include <gsl/gsl_sort_double.h>
+#include <math.h>
 #include <stdlib.h>
 
 /* Returns the number of calls compared. */
@@ -31,14 +34,96 @@ static size_t assert_agreement(const char *yaml)
 }
 
 /* SHARDPLAN_SCENARIOS asks for a longer search. */
-TEST(random_scenarios_agree)
+static size_t scenario_count(void)
 {
     const char *const wanted = getenv("SHARDPLAN_SCENARIOS");
-    const size_t scenarios = wanted ? strtoul(wanted, NULL, 10) : 300;
+    return wanted ? strtoul(wanted, NULL, 10) : 300;
+}
+
+TEST(random_scenarios_agree)
+{
+    const size_t scenarios = scenario_count();
     size_t calls = 0;
     for (uint32_t seed = 1; seed <= scenarios; seed++)
         calls += assert_agreement(random_scenario(seed));
     assert_true(calls > 200 * scenarios);
+}
+
+/* The times of the arrivals in measured time. */
+static double *measured_arrivals(const sp_model *model, size_t *count)
+{
+    sp_error error;
+    sp_feed *const feed = sp_feed_open(scratch_arena(), model, 0);
+    double *times = NULL;
+    size_t capacity = 0;
+    *count = 0;
+    for (const sp_arrivals *block = sp_feed_next(feed, &error); block->time[0] < model->duration;
+         block = sp_feed_next(feed, &error)) {
+        for (uint32_t i = 0; i < block->count; i++) {
+            if (block->time[i] < 0 || block->time[i] >= model->duration) continue;
+            SP_RESERVE(times, *count, capacity);
+            times[(*count)++] = block->time[i];
+        }
+    }
+    sp_feed_close(feed);
+    return times;
+}
+
+/* Little's law for the measured requests: the area under the count of those in the system, swept
+ * from the feed's arrivals and the engine's ends, is the sum of the times that it reports. */
+static void assert_littles_law(const double *arrivals, const sp_answer *answers, size_t count)
+{
+    double *const ends = SP_NEW(scratch_arena(), double, count);
+    double total_time = 0;
+    for (size_t i = 0; i < count; i++) {
+        ends[i] = answers[i].end;
+        total_time += answers[i].end - answers[i].arrival;
+    }
+    gsl_sort(ends, 1, count);
+    double area = 0;
+    double before = 0;
+    for (size_t came = 0, left = 0; left < count;) {
+        const bool comes = came < count && arrivals[came] <= ends[left];
+        const double now = comes ? arrivals[came] : ends[left];
+        assert_true(came >= left + !comes);
+        area += (double)(came - left) * (now - before);
+        before = now;
+        *(comes ? &came : &left) += 1;
+    }
+    assert_true(fabs(area - total_time) <= 1e-9 * (1 + total_time));
+}
+
+static void assert_conservation(const char *yaml)
+{
+    sp_study *const study = prepared_study(yaml);
+    const sp_model *const model = study->cases[0].model;
+    run_log log;
+    const sp_sink sink = run_log_open(&log, model);
+    sp_error error;
+    assert_true(sp_simulate(model, 0, &sink, &error));
+    run_log_sort(&log);
+    size_t first = 0;
+    while (first < log.answer_count && log.answers[first].arrival < 0) first++;
+    const sp_answer *const answers = log.answers + first;
+
+    size_t count = 0;
+    double *const arrivals = measured_arrivals(model, &count);
+    assert_int_equal(log.answer_count - first, count);
+    for (size_t i = 0; i < count; i++) {
+        assert_true(answers[i].arrival == arrivals[i]);
+        assert_true(answers[i].end >= answers[i].arrival && isfinite(answers[i].end));
+    }
+    for (size_t i = 0; i < log.call_count; i++) assert_true(log.calls[i].latency >= 0);
+    assert_littles_law(arrivals, answers, count);
+    free(arrivals);
+    run_log_free(&log);
+    sp_study_free(study);
+}
+
+TEST(every_request_ends_once_after_it_arrives_and_littles_law_holds)
+{
+    for (uint32_t seed = 1; seed <= scenario_count() / 2; seed++)
+        assert_conservation(random_scenario(1000000 + seed));
 }
 
 TEST(a_trace_agrees_though_its_requests_tie_and_end)
@@ -66,6 +151,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_scenarios_agree),
+        cmocka_unit_test(every_request_ends_once_after_it_arrives_and_littles_law_holds),
         cmocka_unit_test(a_trace_agrees_though_its_requests_tie_and_end),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

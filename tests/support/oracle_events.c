@@ -16,6 +16,7 @@ static bool comes_before(const oracle_event *a, const oracle_event *b)
 {
     if (a->time != b->time) return a->time < b->time;
     if (a->turn.request != b->turn.request) return a->turn.request < b->turn.request;
+    if (a->turn.step != b->turn.step) return a->turn.step < b->turn.step;
     if (a->turn.leg != b->turn.leg) return a->turn.leg < b->turn.leg;
     return a->sequence < b->sequence;
 }
@@ -38,10 +39,57 @@ void oracle_at(oracle *world, double time, oracle_turn turn, oracle_action *acti
     world->events = merged(world->events, event);
 }
 
-void oracle_after(oracle *world, double delay, oracle_turn turn, oracle_action *action,
-                  void *subject)
+void oracle_tell(oracle *world, oracle_listener listener, sp_outcome outcome)
 {
-    oracle_at(world, world->now + delay, turn, action, subject);
+    if (listener.hear) listener.hear(world, listener.subject, outcome);
+}
+
+typedef struct message {
+    double delay;
+    oracle_turn turn;
+    oracle_listener next;
+    sp_outcome outcome;
+} message;
+
+static void deliver(oracle *world, void *subject)
+{
+    const message *const sent = subject;
+    oracle_tell(world, sent->next, sent->outcome);
+}
+
+static void post(oracle *world, void *subject, sp_outcome outcome)
+{
+    message *const sent = subject;
+    sent->outcome = outcome;
+    oracle_at(world, world->now + sent->delay, sent->turn, deliver, sent);
+}
+
+oracle_listener oracle_delayed(oracle *world, double delay, oracle_turn turn, oracle_listener next)
+{
+    message *const sent = SP_NEW(&world->arena, message, 1);
+    *sent = (message){.delay = delay, .turn = turn, .next = next};
+    return (oracle_listener){post, sent};
+}
+
+oracle_quorum *oracle_quorum_of(oracle *world, uint32_t needed, uint32_t count,
+                                oracle_listener listener)
+{
+    oracle_quorum *const quorum = SP_NEW(&world->arena, oracle_quorum, 1);
+    *quorum = (oracle_quorum){needed, count - needed, false, listener};
+    return quorum;
+}
+
+static void count_vote(oracle *world, void *subject, sp_outcome outcome)
+{
+    oracle_quorum *const quorum = subject;
+    if (quorum->decided) return;
+    quorum->decided = outcome == SP_ANSWERED ? --quorum->needed == 0 : quorum->spare-- == 0;
+    if (quorum->decided) oracle_tell(world, quorum->listener, outcome);
+}
+
+oracle_listener oracle_voter(oracle_quorum *quorum)
+{
+    return (oracle_listener){count_vote, quorum};
 }
 
 bool oracle_take_event(oracle *world)

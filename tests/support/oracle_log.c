@@ -153,7 +153,7 @@ static const char *work_difference(const run_log *a, const run_log *b)
     return NULL;
 }
 
-static void sort_log(run_log *log)
+void run_log_sort(run_log *log)
 {
     if (log->calls) qsort(log->calls, log->call_count, sizeof *log->calls, order_calls);
     if (log->answers) qsort(log->answers, log->answer_count, sizeof *log->answers, order_answers);
@@ -161,8 +161,8 @@ static void sort_log(run_log *log)
 
 const char *run_log_difference(run_log *engine, run_log *oracle)
 {
-    sort_log(engine);
-    sort_log(oracle);
+    run_log_sort(engine);
+    run_log_sort(oracle);
     const char *difference = answer_difference(engine, oracle);
     if (!difference) difference = call_difference(engine, oracle);
     return difference ? difference : work_difference(engine, oracle);

@@ -14,6 +14,8 @@ typedef struct run_log {
 
 sp_sink run_log_open(run_log *log, const sp_model *model);
 void run_log_free(run_log *log);
+/* Answers go by their arrival. */
+void run_log_sort(run_log *log);
 /* Sorts both. Describes their first difference, or returns NULL if there is none. */
 const char *run_log_difference(run_log *engine, run_log *oracle);
 

@@ -1,55 +1,169 @@
-/* A machine: a line of calls in front of a count of workers. */
+/* A machine: a line of jobs, of which the first few have workers. */
 #include "support/oracle_parts.h"
 
-static void start_queued_calls(oracle *world, oracle_machine *machine);
+#include <math.h>
 
-static void end_call(oracle *world, void *subject)
+static void end_work(oracle *world, void *subject);
+
+static void run(oracle *world, oracle_job *job)
 {
-    oracle_call *const call = subject;
-    oracle_machine *const machine = &world->machines[call->machine];
-    machine->running--;
-    start_queued_calls(world, machine);
-    call->on_end(world, call);
+    job->state = ORACLE_RUNNING;
+    job->since = world->now;
+    job->due = job->machine->stalled ? INFINITY : world->now + job->work * job->machine->slowness;
+    if (!job->machine->stalled) oracle_at(world, job->due, ORACLE_ENDING, end_work, job);
 }
 
-static void start_queued_calls(oracle *world, oracle_machine *machine)
+/* A worker that waits, for a lock or a decision, is as busy as one that works. */
+static void stop_waiting(const oracle *world, const oracle_job *job)
 {
-    while (machine->queued &&
-           (machine->workers == SP_UNLIMITED || machine->running < machine->workers)) {
-        oracle_call *const call = machine->first;
-        machine->first = call->next_in_queue;
-        machine->queued--;
-        machine->running++;
-        oracle_after(world, call->service, ORACLE_ENDING, end_call, call);
+    if (job->offered && (job->state == ORACLE_LOCKED_OUT || job->state == ORACLE_PREPARED))
+        *job->offered += world->now - job->since;
+}
+
+static bool is_locked_out(const oracle_job *job)
+{
+    for (const oracle_job *ahead = job->machine->jobs; job->row && ahead != job;
+         ahead = ahead->next)
+        if (ahead->row == job->row) return true;
+    return false;
+}
+
+/* Gives out free workers, and the lock on a row that has just been let go. */
+static void start_jobs(oracle *world, const oracle_machine *machine, uint64_t freed_row)
+{
+    uint32_t workers = machine->workers == SP_UNLIMITED ? UINT32_MAX : machine->workers;
+    for (oracle_job *job = machine->jobs; job && workers; job = job->next, workers--) {
+        if (job->state == ORACLE_QUEUED) {
+            job->state = ORACLE_LOCKED_OUT;
+            job->since = world->now;
+            if (!is_locked_out(job)) run(world, job);
+        } else if (job->state == ORACLE_LOCKED_OUT && job->row == freed_row) {
+            stop_waiting(world, job);
+            run(world, job);
+        }
+        if (job->row == freed_row) freed_row = 0;
     }
 }
 
-void oracle_submit(oracle *world, oracle_call *call)
+static void take_off(oracle *world, oracle_job *job)
 {
-    if (oracle_is_measuring(world)) {
-        const size_t interval = oracle_interval(world);
-        world->work[interval * world->model->cluster.machines + call->machine] += call->service;
-    }
-    oracle_machine *const machine = &world->machines[call->machine];
-    *(machine->queued++ ? &machine->last->next_in_queue : &machine->first) = call;
-    machine->last = call;
-    start_queued_calls(world, machine);
+    oracle_job **link = &job->machine->jobs;
+    while (*link != job) link = &(*link)->next;
+    *link = job->next;
+    stop_waiting(world, job);
+    job->state = ORACLE_GONE;
+    job->machine->load--;
+    world->unreported -= job->offered != NULL;
 }
 
-uint32_t oracle_load(const oracle *world, uint32_t shard, uint32_t replica)
+void oracle_release(oracle *world, oracle_job *job)
 {
-    const oracle_machine *const machine =
-        &world->machines[world->model->cluster.shard[shard].first + replica];
-    return machine->queued + machine->running;
+    take_off(world, job);
+    start_jobs(world, job->machine, job->row);
+}
+
+static void end_work(oracle *world, void *subject)
+{
+    oracle_job *const job = subject;
+    if (job->state != ORACLE_RUNNING || job->due != world->now) return;
+    const oracle_listener listener = job->listener;
+    if (job->keeps_worker) {
+        job->state = ORACLE_PREPARED;
+        job->since = world->now;
+        job->listener = (oracle_listener){0};
+    } else {
+        oracle_release(world, job);
+    }
+    oracle_tell(world, listener, SP_ANSWERED);
+}
+
+static double *offered_to(const oracle *world, const oracle_machine *machine)
+{
+    for (sp_service service = 0; service < SP_SERVICES; service++)
+        if (machine == &world->services[service]) return NULL;
+    if (!oracle_is_measuring(world)) return NULL;
+    return world->work + (size_t)oracle_interval(world) * world->model->cluster.machines +
+           (machine - world->machines);
+}
+
+void oracle_offer(oracle *world, const oracle_machine *machine, double work)
+{
+    double *const offered = offered_to(world, machine);
+    if (offered) *offered += work * machine->slowness;
+}
+
+oracle_job *oracle_submit(oracle *world, oracle_job job)
+{
+    oracle_job **link = &job.machine->jobs;
+    while (*link) link = &(*link)->next;
+    job.offered = offered_to(world, job.machine);
+    job.slowness = job.machine->slowness;
+    *link = SP_NEW(&world->arena, oracle_job, 1);
+    **link = job;
+    job.machine->load++;
+    world->unreported += job.offered != NULL;
+    oracle_offer(world, job.machine, job.work);
+    start_jobs(world, job.machine, 0);
+    return *link;
+}
+
+void oracle_resume(oracle *world, oracle_job *job, double work, oracle_listener listener)
+{
+    stop_waiting(world, job);
+    if (job->offered) *job->offered += work * job->slowness;
+    job->keeps_worker = false;
+    job->work = work;
+    job->listener = listener;
+    run(world, job);
+}
+
+void oracle_set_health(oracle *world, oracle_machine *machine, double slowness, bool stalled,
+                       bool down)
+{
+    for (oracle_job *job = machine->jobs; job && !machine->stalled; job = job->next)
+        if (job->state == ORACLE_RUNNING)
+            job->work -= (world->now - job->since) / machine->slowness;
+    machine->slowness = slowness;
+    machine->stalled = stalled;
+    machine->down = down;
+    for (oracle_job *job = machine->jobs; job; job = job->next) {
+        if (down) {
+            take_off(world, job);
+            oracle_tell(world, oracle_delayed(world, 0, ORACLE_ENDING, job->listener), SP_FAILED);
+        } else if (job->state == ORACLE_RUNNING) {
+            run(world, job);
+        }
+    }
+}
+
+bool oracle_take_token(const oracle *world, oracle_bucket *bucket, const sp_value *rate,
+                       const sp_value *burst)
+{
+    if (!rate->present) return true;
+    const double size = burst && burst->present ? burst->number : fmax(1, rate->number);
+    if (bucket->spent > 0)
+        bucket->spent =
+            fmax(0, bucket->spent - (world->now - bucket->as_of) * rate->number / SP_SECOND);
+    bucket->as_of = world->now;
+    if (bucket->spent + 1 > size + 1e-6) return false;
+    bucket->spent++;
+    return true;
 }
 
 void oracle_build_machines(oracle *world)
 {
     const sp_cluster *const cluster = &world->model->cluster;
     world->machines = SP_NEW(&world->arena, oracle_machine, cluster->machines);
+    world->shards = SP_NEW(&world->arena, oracle_shard, cluster->shards);
     world->work =
         SP_NEW(&world->arena, double, (size_t)cluster->machines * world->model->intervals);
-    for (const sp_shard *shard = cluster->shard; shard < cluster->shard + cluster->shards; shard++)
-        for (uint32_t r = 0; r < shard->pool->replicas; r++)
-            world->machines[shard->first + r].workers = shard->pool->workers;
+    for (uint32_t s = 0; s < cluster->shards; s++) {
+        const sp_pool *const pool = cluster->shard[s].pool;
+        oracle_machine *const machines = world->machines + cluster->shard[s].first;
+        world->shards[s] = (oracle_shard){.machines = machines, .pool = pool};
+        for (uint32_t r = 0; r < pool->replicas; r++)
+            machines[r] = (oracle_machine){.workers = pool->workers, .slowness = 1};
+    }
+    for (sp_service service = 0; service < SP_SERVICES; service++)
+        world->services[service] = (oracle_machine){.workers = SP_UNLIMITED, .slowness = 1};
 }

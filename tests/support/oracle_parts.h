@@ -1,5 +1,6 @@
-/* The oracle's parts, each built on those before it: events, machines, legs, requests. Whatever
- * they allocate lasts until the replication ends, so a late answer never dangles. */
+/* The oracle's parts, each built on those before it: events, machines, incidents, visits,
+ * transactions, legs, requests. Whatever they allocate lasts until the replication ends, so a late
+ * answer never dangles. */
 #ifndef TESTS_SUPPORT_ORACLE_PARTS_H
 #define TESTS_SUPPORT_ORACLE_PARTS_H
 
@@ -9,46 +10,80 @@
 typedef struct oracle oracle;
 typedef void oracle_action(oracle *world, void *subject);
 
-/* At one instant, what ends comes first. Then calls are sent, by request and then by leg. */
+/* At one instant, what ends comes first, and then the timeouts. Then calls are sent: by request, by
+ * step and by leg. */
 typedef struct oracle_turn {
     uint64_t request; /* its number, from 1 */
-    uint32_t leg;
+    uint32_t step, leg;
 } oracle_turn;
 
-#define ORACLE_ENDING ((oracle_turn){0, 0})
+#define ORACLE_ENDING ((oracle_turn){0, 0, 0})
+#define ORACLE_TIMEOUT ((oracle_turn){0, 0, 1})
 
-typedef struct oracle_request {
-    uint64_t number, stream;
-    sp_answer answer; /* filled in as it goes */
-    bool measured;
-    uint32_t cell;
-    uint32_t next_step, legs_awaited;
-} oracle_request;
+/* Who wants to know how something ends. Without `hear`, nobody. */
+typedef struct oracle_listener {
+    void (*hear)(oracle *world, void *subject, sp_outcome outcome);
+    void *subject;
+} oracle_listener;
 
-/* A request's visit to one shard. */
-typedef struct oracle_leg {
-    oracle_request *request;
+/* Is decided by `needed` answers, or by one failure more than it can spare. */
+typedef struct oracle_quorum {
+    uint32_t needed, spare;
+    bool decided;
+    oracle_listener listener;
+} oracle_quorum;
+
+/* One attempt at one shard. */
+typedef struct oracle_visit {
     const sp_step *step;
+    oracle_turn turn;
     uint64_t stream;
-    uint32_t index, shard;
-    double work_share;
-    uint32_t calls_awaited;
-    const struct oracle_call *on_primary; /* of a write that goes through one */
-    oracle_action *on_answer; /* gets the request; NULL where nothing waits for the leg */
-} oracle_leg;
+    uint32_t shard, rank, cell;
+    bool measured, extra;
+    double work_share, deadline;
+} oracle_visit;
 
-typedef struct oracle_call {
-    oracle_leg *leg;
-    uint32_t machine;
-    double sent, service, network;
-    oracle_action *on_end; /* gets the call, as it leaves its worker */
-    struct oracle_call *next_in_queue;
-} oracle_call;
+typedef enum oracle_state {
+    ORACLE_QUEUED,
+    ORACLE_LOCKED_OUT,
+    ORACLE_RUNNING,
+    ORACLE_PREPARED,
+    ORACLE_GONE,
+} oracle_state;
+
+typedef struct oracle_job {
+    struct oracle_machine *machine;
+    uint64_t row;      /* whose lock it needs, or 0 */
+    bool keeps_worker; /* once its work is done */
+    double work;       /* left to do, as of `since` */
+    oracle_listener listener;
+
+    oracle_state state;
+    double since, due;
+    double *offered; /* where its time counts, or NULL outside measured time */
+    double slowness; /* of its machine, when it came */
+    struct oracle_job *next;
+} oracle_job;
 
 typedef struct oracle_machine {
-    uint32_t workers, running, queued;
-    oracle_call *first, *last;
+    uint32_t workers, load;
+    oracle_job *jobs; /* in the order of their coming, so those with a worker are first */
+    double slowness;
+    bool stalled, down;
 } oracle_machine;
+
+typedef struct oracle_bucket {
+    double spent, as_of; /* tokens that are missing from a full one */
+} oracle_bucket;
+
+typedef struct oracle_shard {
+    oracle_machine *machines;
+    const sp_pool *pool;
+    uint32_t primary; /* or the last one, while there is none */
+    bool headless, may_promote;
+    double failover_ends;
+    oracle_bucket caps[2];
+} oracle_shard;
 
 struct oracle {
     const sp_model *model;
@@ -57,16 +92,24 @@ struct oracle {
     double now;
     struct oracle_event *events;
     uint64_t events_made;
-    oracle_machine *machines;
+    oracle_machine *machines, services[SP_SERVICES];
+    oracle_shard *shards;
+    oracle_bucket *tenant_caps;
+    double retry_tokens;
+    struct oracle_flight *flights;
     double *work; /* offered, [interval][machine] */
     sp_leg_finder finder;
-    uint64_t unreported; /* measured requests, and calls of theirs, that the sink is still owed */
+    uint64_t unreported; /* things under way that the sink has yet to hear of */
 };
 
 /* oracle_events.c */
-void oracle_after(oracle *world, double delay, oracle_turn turn, oracle_action *action,
-                  void *subject);
 void oracle_at(oracle *world, double time, oracle_turn turn, oracle_action *action, void *subject);
+void oracle_tell(oracle *world, oracle_listener listener, sp_outcome outcome);
+/* A listener that passes on what it hears after a delay. */
+oracle_listener oracle_delayed(oracle *world, double delay, oracle_turn turn, oracle_listener next);
+oracle_quorum *oracle_quorum_of(oracle *world, uint32_t needed, uint32_t count,
+                                oracle_listener listener);
+oracle_listener oracle_voter(oracle_quorum *quorum);
 /* Returns false if none is left. */
 bool oracle_take_event(oracle *world);
 /* Whether the clock is within measured time, and if so in which interval. */
@@ -75,14 +118,61 @@ uint32_t oracle_interval(const oracle *world);
 
 /* oracle_machines.c */
 void oracle_build_machines(oracle *world);
-void oracle_submit(oracle *world, oracle_call *call);
-/* Calls queued or running. */
-uint32_t oracle_load(const oracle *world, uint32_t shard, uint32_t replica);
+oracle_job *oracle_submit(oracle *world, oracle_job job);
+/* Counts work that the machine turns away. */
+void oracle_offer(oracle *world, const oracle_machine *machine, double work);
+/* For a prepared job: more work on the same worker, or none. */
+void oracle_resume(oracle *world, oracle_job *job, double work, oracle_listener listener);
+void oracle_release(oracle *world, oracle_job *job);
+void oracle_set_health(oracle *world, oracle_machine *machine, double slowness, bool stalled,
+                       bool down);
+/* `burst` may be NULL or absent. Without a rate there is always a token. */
+bool oracle_take_token(const oracle *world, oracle_bucket *bucket, const sp_value *rate,
+                       const sp_value *burst);
 
-/* oracle_legs.c */
-void oracle_send_leg(oracle *world, oracle_leg leg);
+/* oracle_incidents.c */
+void oracle_schedule_incidents(oracle *world);
+
+/* oracle_routing.c. Sets of replicas and of members are bits. */
+bool oracle_can_serve(const oracle *world, const sp_step *step, uint32_t shard);
+bool oracle_is_within_cap(oracle *world, const oracle_visit *visit);
+/* Whether the shard can serve the visit, and is within its cap. */
+bool oracle_accepts(oracle *world, const oracle_visit *visit);
+/* SP_NONE if all are shunned or cannot serve. */
+uint32_t oracle_choose_member(const oracle *world, const sp_step *step, const sp_leg *route,
+                              uint64_t shunned, uint64_t bits);
+
+enum { ORACLE_MOST_CHOICES = 64 };
+
+typedef struct oracle_replicas {
+    const oracle_shard *shard;
+    uint32_t count, numbers[ORACLE_MOST_CHOICES];
+} oracle_replicas;
+
+oracle_replicas oracle_live_replicas(const oracle *world, uint32_t shard, uint64_t shunned);
+uint32_t oracle_take_replica(oracle_replicas *replicas, sp_read_from rule, uint64_t bits);
+
+/* oracle_visits.c. A read numbers its calls as it sends them, and a write by replica. */
+uint64_t oracle_draw(const oracle_visit *visit, uint32_t number, uint32_t label);
+double oracle_service(const oracle *world, const oracle_visit *visit, uint32_t number);
+void oracle_turn_away(oracle *world, const oracle_visit *visit, oracle_listener listener);
+/* Returns NULL if the machine refuses it. */
+oracle_job *oracle_call(oracle *world, const oracle_visit *visit, uint32_t replica, uint32_t number,
+                        bool keeps_worker, oracle_listener listener);
+/* What follows a write on a primary that is sent now: the answer, and the followers' copies. */
+oracle_listener oracle_replication(oracle *world, const oracle_visit *visit, uint32_t primary,
+                                   oracle_listener listener);
+void oracle_write(oracle *world, const oracle_visit *visit, oracle_listener listener);
+
+/* oracle_transactions.c */
+void oracle_commit_in_two_phases(oracle *world, const oracle_visit *whole, const sp_leg *routes,
+                                 uint32_t count, oracle_listener listener);
+
+/* oracle_legs.c. Several routes make one two-phase transaction. */
+void oracle_send_leg(oracle *world, oracle_visit visit, const sp_leg *routes, uint32_t count,
+                     oracle_quorum *step);
 
 /* oracle_requests.c */
-void oracle_start_request(oracle *world, oracle_request *request);
+void oracle_start_request(oracle *world, uint64_t number, uint64_t stream, sp_answer answer);
 
 #endif

@@ -1,108 +1,284 @@
-/* A request takes its steps one after another, and each waits for all of its legs. */
-#include "sim/choice.h"
+/* A request takes its steps one after another. So does a `later` query, on its own. */
 #include "support/oracle_parts.h"
 
-static void take_next_step(oracle *world, void *subject);
+#include <math.h>
 
-static void end_step_after(oracle *world, double delay, oracle_request *request)
-{
-    oracle_after(world, delay, (oracle_turn){request->number, 0}, take_next_step, request);
-}
+typedef struct request {
+    uint64_t number, stream;
+    sp_answer answer; /* filled in as it goes */
+    bool measured, is_later;
+    uint32_t cell;
+    uint32_t next_step, end_step;
+} request;
 
-static void count_leg(oracle *world, void *subject)
-{
-    oracle_request *const request = subject;
-    if (--request->legs_awaited == 0) end_step_after(world, 0, request);
-}
+/* The legs of one step. */
+typedef struct fan {
+    request *request;
+    oracle_visit visit;
+    sp_leg *routes;
+    uint32_t count;
+    uint32_t done; /* of a saga, and not undone */
+} fan;
 
-typedef struct key_shards {
-    const oracle *world;
+/* A read that others may share. */
+typedef struct oracle_flight {
     const sp_step *step;
-    const uint32_t *shards;
-} key_shards;
+    uint32_t rank;
+    struct passenger {
+        request *request;
+        struct passenger *next;
+    } * passengers;
+    struct oracle_flight *next;
+} oracle_flight;
 
-/* The mean over the machines that the leg might call there. */
-static double load_of_shard(void *context, uint32_t member)
+static void go_on(oracle *world, void *subject, sp_outcome outcome);
+
+static const sp_step *steps_of(const oracle *world, const request *it)
 {
-    const key_shards *const key = context;
-    const sp_cluster *const cluster = &key->world->model->cluster;
-    const uint32_t shard = key->shards[member];
-    if (key->step->write ? !cluster->leaderless : key->step->read_from == SP_READ_PRIMARY)
-        return oracle_load(key->world, shard, 0);
-    const uint32_t replicas = cluster->shard[shard].pool->replicas;
-    double sum = 0;
-    for (uint32_t r = 0; r < replicas; r++) sum += oracle_load(key->world, shard, r);
-    return sum / replicas;
+    return world->model->queries[it->answer.query].steps;
 }
 
-/* Sends the leg to one of the route's shards, and to the others if they keep a copy. */
-static void follow_route(oracle *world, const sp_leg *route, oracle_leg leg)
+/* What a request does next comes after all else that its step does at that instant. */
+static oracle_listener after_step(oracle *world, const request *it, uint32_t next_step,
+                                  oracle_listener listener)
 {
-    key_shards key = {world, leg.step, route->shards};
-    const uint64_t stream = leg.stream;
-    const uint32_t chosen = sp_choose(route->choice, route->count, sp_draw(stream, SP_DRAW_MEMBER),
-                                      load_of_shard, &key);
-    for (uint32_t member = 0; member < route->count; member++) {
-        if (member != chosen && !route->copied) continue;
-        leg.shard = route->shards[member];
-        leg.stream = member == chosen ? stream : sp_member_stream(stream, member);
-        leg.on_answer = member == chosen ? count_leg : NULL;
-        leg.request->answer.shards++;
-        oracle_send_leg(world, leg);
-    }
+    return oracle_delayed(world, 0, (oracle_turn){it->number, next_step, UINT32_MAX}, listener);
 }
 
-static void ask_shards(oracle *world, oracle_request *request, const sp_step *step, uint64_t stream)
+static oracle_listener continuation(oracle *world, request *it)
 {
-    const uint32_t count =
-        sp_find_legs(&world->finder, step,
-                     sp_rank_for(step, request->answer.tenant, NULL, request->stream), stream);
-    request->legs_awaited = count;
-    for (uint32_t i = 0; i < count; i++) {
-        follow_route(world, &world->finder.legs[i],
-                     (oracle_leg){.request = request,
-                                  .step = step,
-                                  .stream = sp_leg_stream(stream, i),
-                                  .index = i,
-                                  .work_share = step->split ? 1.0 / count : 1});
-    }
+    return after_step(world, it, it->next_step, (oracle_listener){go_on, it});
 }
 
-static void answer_request(oracle *world, oracle_request *request, sp_outcome outcome)
+static void send_leg(oracle *world, const fan *legs, uint32_t leg, uint32_t draws,
+                     oracle_quorum *step)
 {
-    request->answer.end = world->now;
-    request->answer.outcome = outcome;
-    world->sink->answers(world->sink->context, &request->answer, 1);
-    world->unreported -= request->measured;
+    oracle_visit visit = legs->visit;
+    visit.stream = sp_leg_stream(visit.stream, draws);
+    visit.turn.leg = leg;
+    visit.rank = legs->routes[leg].rank;
+    oracle_send_leg(world, visit, &legs->routes[leg], 1, step);
 }
 
-static void take_next_step(oracle *world, void *subject)
+static uint32_t shards_asked(const sp_leg *route)
 {
-    oracle_request *const request = subject;
-    const sp_query *const query = &world->model->queries[request->answer.query];
-    if (request->next_step == query->step_count) {
-        answer_request(world, request, SP_ANSWERED);
+    return route->copied ? route->count : 1;
+}
+
+static oracle_quorum *saga_turn(oracle *world, const fan *saga, oracle_listener listener)
+{
+    return oracle_quorum_of(world, 1, 1,
+                            after_step(world, saga->request, saga->visit.turn.step, listener));
+}
+
+/* Goes on whether or not the last undoing worked. */
+static void undo(oracle *world, void *subject, sp_outcome unused)
+{
+    (void)unused;
+    fan *const saga = subject;
+    if (!saga->done) {
+        world->unreported -= saga->visit.measured;
         return;
     }
-    const sp_step *const step = &query->steps[request->next_step++];
-    const uint64_t stream = sp_step_stream(step, request->stream);
-    if (!sp_step_is_taken(step, stream)) {
-        end_step_after(world, 0, request);
-    } else if (step->target == SP_TO_DIRECTORY) {
-        end_step_after(world, sp_sample(step->service, sp_draw(stream, SP_DRAW_SERVICE)), request);
-    } else {
-        ask_shards(world, request, step, stream);
+    saga->done--;
+    send_leg(world, saga, saga->done, saga->count + saga->done,
+             saga_turn(world, saga, (oracle_listener){undo, saga}));
+}
+
+static void send_saga_leg(oracle *world, fan *saga);
+
+static void saga_leg_ends(oracle *world, void *subject, sp_outcome outcome)
+{
+    fan *const saga = subject;
+    if (outcome != SP_ANSWERED) {
+        world->unreported += saga->visit.measured;
+        undo(world, saga, outcome);
+    } else if (++saga->done < saga->count) {
+        send_saga_leg(world, saga);
+        return;
+    }
+    oracle_tell(world, continuation(world, saga->request), outcome);
+}
+
+static void send_saga_leg(oracle *world, fan *saga)
+{
+    saga->request->answer.shards += shards_asked(&saga->routes[saga->done]);
+    send_leg(world, saga, saga->done, saga->done,
+             saga_turn(world, saga, (oracle_listener){saga_leg_ends, saga}));
+}
+
+static fan *find_legs(oracle *world, request *it, const sp_step *step, uint32_t rank)
+{
+    const uint64_t stream = sp_step_stream(step, it->stream);
+    const uint32_t count = sp_find_legs(&world->finder, step, rank, stream);
+    fan *const legs = SP_NEW(&world->arena, fan, 1);
+    *legs = (fan){.request = it,
+                  .visit = {.step = step,
+                            .turn = {it->number, it->next_step - 1, 0},
+                            .stream = stream,
+                            .cell = it->cell,
+                            .measured = it->measured,
+                            .work_share = step->split ? 1.0 / count : 1},
+                  .routes = SP_NEW(&world->arena, sp_leg, count),
+                  .count = count};
+    for (uint32_t i = 0; i < count; i++) legs->routes[i] = world->finder.legs[i];
+    return legs;
+}
+
+static void ask_shards(oracle *world, fan *legs, oracle_listener listener)
+{
+    const sp_step *const step = legs->visit.step;
+    if (legs->count > 1 && step->transaction == SP_SAGA) {
+        send_saga_leg(world, legs);
+        return;
+    }
+    for (uint32_t i = 0; i < legs->count; i++)
+        legs->request->answer.shards += shards_asked(&legs->routes[i]);
+    if (legs->count > 1 && step->transaction == SP_TWO_PHASE) {
+        oracle_send_leg(world, legs->visit, legs->routes, legs->count,
+                        oracle_quorum_of(world, 1, 1, listener));
+        return;
+    }
+    const uint32_t needed = (uint32_t)ceil(step->wait_for * legs->count - 1e-9);
+    oracle_quorum *const answers = oracle_quorum_of(world, needed, legs->count, listener);
+    for (uint32_t i = 0; i < legs->count; i++) send_leg(world, legs, i, i, answers);
+}
+
+static void land(oracle *world, void *subject, sp_outcome outcome)
+{
+    const oracle_flight *const flight = subject;
+    oracle_flight **link = &world->flights;
+    while (*link != flight) link = &(*link)->next;
+    *link = flight->next;
+    for (const struct passenger *on = flight->passengers; on; on = on->next)
+        oracle_tell(world, continuation(world, on->request), outcome);
+}
+
+static void read_coalesced(oracle *world, request *it, const sp_step *step, uint32_t rank)
+{
+    oracle_flight *flight = world->flights;
+    while (flight && !(flight->rank == rank && flight->step->spec == step->spec &&
+                       flight->step->dataset == step->dataset))
+        flight = flight->next;
+    const bool is_first = !flight;
+    if (is_first) {
+        flight = SP_NEW(&world->arena, oracle_flight, 1);
+        *flight = (oracle_flight){step, rank, NULL, world->flights};
+        world->flights = flight;
+    }
+    struct passenger *const joining = SP_NEW(&world->arena, struct passenger, 1);
+    *joining = (struct passenger){it, flight->passengers};
+    flight->passengers = joining;
+    if (is_first)
+        ask_shards(world, find_legs(world, it, step, rank), (oracle_listener){land, flight});
+}
+
+static bool lets_through(const request *it, const sp_step *step)
+{
+    return sp_lets_through(step, it->answer.tenant, NULL, it->stream);
+}
+
+/* A cache that fails has missed. */
+static void heed_cache(oracle *world, request *it, sp_outcome outcome)
+{
+    const sp_step *const step = &steps_of(world, it)[it->next_step - 1];
+    if (outcome == SP_ANSWERED && !lets_through(it, step)) it->next_step += step->body;
+}
+
+static void cache_answers(oracle *world, void *subject, sp_outcome outcome)
+{
+    heed_cache(world, subject, outcome);
+    oracle_tell(world, continuation(world, subject), SP_ANSWERED);
+}
+
+/* Returns whether the request must wait. If not, `outcome` is how it went. */
+static bool ask_service(oracle *world, request *it, const sp_step *step, sp_outcome *outcome)
+{
+    const bool is_cache = step->target == SP_TO_CACHE;
+    oracle_machine *const service = &world->services[is_cache ? SP_CACHE : SP_DIRECTORY];
+    const double time =
+        sp_sample(step->service, sp_draw(sp_step_stream(step, it->stream), SP_DRAW_SERVICE));
+    if (!service->down && (time > 0 || service->stalled)) {
+        oracle_submit(world,
+                      (oracle_job){.machine = service,
+                                   .work = time,
+                                   .listener = is_cache ? (oracle_listener){cache_answers, it}
+                                                        : continuation(world, it)});
+        return true;
+    }
+    const sp_outcome at_once = service->down ? SP_FAILED : SP_ANSWERED;
+    if (is_cache) heed_cache(world, it, at_once);
+    *outcome = is_cache ? SP_ANSWERED : at_once;
+    return false;
+}
+
+static void start_later(oracle *world, const request *parent, uint32_t steps)
+{
+    request *const it = SP_NEW(&world->arena, request, 1);
+    *it = *parent;
+    it->is_later = true;
+    it->answer.arrival = world->now;
+    it->end_step = it->next_step + steps;
+    world->unreported += it->measured;
+    go_on(world, it, SP_ANSWERED);
+}
+
+/* Returns whether the request must wait. */
+static bool take_step(oracle *world, request *it, sp_outcome *outcome)
+{
+    const sp_step *const step = &steps_of(world, it)[it->next_step++];
+    if (sp_asks_shards(step)) {
+        const uint32_t rank = sp_rank_for(step, it->answer.tenant, NULL, it->stream);
+        if (step->coalesced) {
+            read_coalesced(world, it, step, rank);
+        } else {
+            ask_shards(world, find_legs(world, it, step, rank), continuation(world, it));
+        }
+        return true;
+    }
+    const bool through = lets_through(it, step);
+    if (step->target == SP_TO_CACHE || (through && step->target == SP_TO_DIRECTORY))
+        return ask_service(world, it, step, outcome);
+    if (through && step->target == SP_TO_LATER) start_later(world, it, step->body);
+    if (!through || step->target == SP_TO_LATER) it->next_step += step->body;
+    return false;
+}
+
+static void go_on(oracle *world, void *subject, sp_outcome outcome)
+{
+    request *const it = subject;
+    while (outcome == SP_ANSWERED && it->next_step < it->end_step)
+        if (take_step(world, it, &outcome)) return;
+    it->answer.end = world->now;
+    it->answer.outcome = outcome;
+    world->unreported -= it->measured;
+    if (!it->is_later) {
+        world->sink->answers(world->sink->context, &it->answer, 1);
+    } else if (it->measured && outcome == SP_ANSWERED) {
+        const sp_call lag = {(float)(world->now - it->answer.arrival), 0, it->cell, SP_LATER_DONE};
+        world->sink->calls(world->sink->context, &lag, 1);
     }
 }
 
-void oracle_start_request(oracle *world, oracle_request *request)
+void oracle_start_request(oracle *world, uint64_t number, uint64_t stream, sp_answer answer)
 {
     const sp_model *const model = world->model;
-    request->measured = oracle_is_measuring(world);
-    if (request->measured) {
+    const sp_client_spec *const client = &model->spec->client;
+    request *const it = SP_NEW(&world->arena, request, 1);
+    *it = (request){.number = number,
+                    .stream = stream,
+                    .answer = answer,
+                    .measured = oracle_is_measuring(world),
+                    .end_step = model->queries[answer.query].step_count};
+    if (it->measured) {
         const uint32_t batch = oracle_interval(world) / (model->intervals / model->batches);
-        request->cell = batch * model->query_count + request->answer.query;
+        it->cell = batch * model->query_count + answer.query;
         world->unreported++;
     }
-    take_next_step(world, request);
+    const bool let_out =
+        oracle_take_token(world, &world->tenant_caps[answer.tenant], &client->tenant_limit, NULL);
+    if (let_out)
+        world->retry_tokens =
+            fmin(world->retry_tokens + client->retry_budget.number, model->client.most_budget);
+    go_on(world, it, let_out ? SP_ANSWERED : SP_FAILED);
 }

@@ -1,5 +1,6 @@
 #include "support/oracle_scenario.h"
 
+#include "base/text.h"
 #include "support/check.h"
 
 #include <math.h>
@@ -11,8 +12,11 @@ typedef struct writer {
     FILE *out;
     uint64_t stream;
     bool lockstep; /* round constant times and even arrivals, so that many things tie */
-    bool pool_has_service;
-    uint32_t shards, fewest_replicas;
+    bool plain;    /* no limits, timeouts or events, as the engine's fastest paths need */
+    bool reads, has_pool, pool_is_reserved, pool_has_service, leaderless, has_user_key,
+        sharded_by_user;
+    uint32_t shards, zones, fewest_replicas, queries;
+    uint32_t open_shards; /* outside a reserved pool */
 } writer;
 
 static uint32_t between(writer *w, uint32_t least, uint32_t most)
@@ -23,6 +27,18 @@ static uint32_t between(writer *w, uint32_t least, uint32_t most)
 static bool one_in(writer *w, uint32_t count)
 {
     return between(w, 1, count) == 1;
+}
+
+/* For a setting that a plain scenario lacks. */
+static bool adds(writer *w, uint32_t one_time_in)
+{
+    return !w->plain && one_in(w, one_time_in);
+}
+
+/* A number that no sum of the round times comes to. */
+static double uneven(writer *w, double least, double most)
+{
+    return least + (most - least) * sp_uniform(sp_next(&w->stream));
 }
 
 static void write_word(writer *w, const char *key, const char *const *words, uint32_t count)
@@ -80,7 +96,14 @@ static void write_quorum(writer *w, const char *key)
 static void write_pool(writer *w)
 {
     fputs("\n  pools: {odd: {", w->out);
-    fprintf(w->out, "shards: %u-%u, ", between(w, 0, w->shards - 1), w->shards - 1);
+    const uint32_t first = between(w, 0, w->shards - 1);
+    fprintf(w->out, "shards: %u-%u, ", first, w->shards - 1);
+    w->has_pool = true;
+    w->pool_is_reserved = first > 1 && one_in(w, 3);
+    if (w->pool_is_reserved) {
+        fputs("reserved: true, ", w->out);
+        w->open_shards = first;
+    }
     if (one_in(w, 2)) write_workers(w);
     w->pool_has_service = one_in(w, 2);
     if (w->pool_has_service) write_time(w, "service");
@@ -92,22 +115,33 @@ static void write_pool(writer *w)
     fputs("}},\n  ", w->out);
 }
 
+/* Leaves the block open for its limits. */
 static void write_cluster(writer *w)
 {
     fputs("cluster: {", w->out);
-    w->shards = write_count(w, "shards", 1, 7);
+    w->open_shards = w->shards = write_count(w, "shards", 1, 7);
+    w->zones = write_count(w, "zones", 1, w->shards < 3 ? w->shards : 3);
     const uint32_t replicas = w->fewest_replicas = write_count(w, "replicas", 1, 5);
-    write_workers(w);
+    if (adds(w, 4)) {
+        write_count(w, "workers", 1, 3);
+        write_count(w, "queue_limit", 0, 6);
+    } else {
+        write_workers(w);
+    }
     write_time(w, "service");
     if (one_in(w, 2)) write_time(w, "network");
     if (one_in(w, 3)) write_pool(w);
     if (replicas > 1) {
-        WRITE_ONE_OF(w, "replication", "primary", "primary", "leaderless");
+        w->leaderless = one_in(w, 3);
+        if (w->leaderless) {
+            fputs("replication: leaderless, ", w->out);
+        } else if (!one_in(w, 5)) {
+            WRITE_ONE_OF(w, "failover", "0ms", "1.7ms", "9ms", "40ms");
+        }
         write_quorum(w, "write_quorum");
         write_quorum(w, "read_quorum");
         if (!one_in(w, 4)) write_read_from(w);
     }
-    fputs("}\n", w->out);
 }
 
 static void write_tenants(writer *w)
@@ -117,6 +151,11 @@ static void write_tenants(writer *w)
     WRITE_ONE_OF(w, "zipf", "0", "0.7", "1.3");
     WRITE_ONE_OF(w, "hottest", "random", "first");
     fputs("}\n", w->out);
+    w->has_user_key = one_in(w, 3);
+    if (!w->has_user_key) return;
+    fputs("keys: {user: {count: 40, ", w->out);
+    WRITE_ONE_OF(w, "zipf", "0", "1.1");
+    fputs("}}\n", w->out);
 }
 
 static void write_directory(writer *w)
@@ -127,52 +166,107 @@ static void write_directory(writer *w)
     fputs("lookup: {", w->out);
     write_time(w, "time");
     WRITE_ONE_OF(w, "cache_hit", "0%", "50%", "90%");
-    fputs("}", w->out);
+    fputs("}, ", w->out);
 }
 
-static void write_shuffle(writer *w)
+static uint32_t write_shuffle(writer *w)
 {
     fputs("strategy: shuffle, ", w->out);
-    write_count(w, "size", 1, w->shards < 4 ? w->shards : 4);
     write_read_from(w);
     WRITE_ONE_OF(w, "consistency", "eventual", "strong", "none");
+    return write_count(w, "size", 1, w->open_shards < 4 ? w->open_shards : 4);
+}
+
+static void write_hot_keys(writer *w, uint32_t most_ways)
+{
+    const bool salted = one_in(w, 2);
+    fputs(salted ? "salt: {" : "copy: {", w->out);
+    write_count(w, "top", 1, 5);
+    write_count(w, "ways", 2, most_ways);
+    if (salted && one_in(w, 3)) fputs("reads: one", w->out);
+    fputs("}, ", w->out);
 }
 
 static void write_placement(writer *w)
 {
     fputs("placement: {", w->out);
+    w->sharded_by_user = w->has_user_key && one_in(w, 3);
+    if (w->sharded_by_user) fputs("key: user, ", w->out);
+    uint32_t width = 1;
     if (one_in(w, 2)) {
-        write_shuffle(w);
+        width = write_shuffle(w);
     } else if (one_in(w, 2)) {
         write_directory(w);
     } else {
         WRITE_ONE_OF(w, "strategy", "hash", "range");
     }
+    if (w->open_shards / width > 1 && one_in(w, 3)) write_hot_keys(w, w->open_shards / width);
     fputs("}\n", w->out);
 }
 
 static void write_fanout(writer *w)
 {
-    if (w->shards == 1 || one_in(w, 3)) {
+    if (w->open_shards == 1 || one_in(w, 3)) {
         fprintf(w->out, "fanout: {keys: %u}, ", between(w, 2, 5));
     } else if (one_in(w, 2)) {
-        write_count(w, "fanout", 2, w->shards);
+        write_count(w, "fanout", 2, w->open_shards);
     } else {
         fputs("fanout: all, ", w->out);
     }
     WRITE_ONE_OF(w, "work", "full", "split");
 }
 
+static void write_target(writer *w)
+{
+    if (w->has_pool && one_in(w, 5)) {
+        fputs("pool: odd, by: [tenant], ", w->out);
+        return;
+    }
+    if (w->has_user_key && one_in(w, 4)) WRITE_ONE_OF(w, "key", "user", "tenant");
+    if (one_in(w, 2)) {
+        write_fanout(w);
+    } else if (one_in(w, 6)) {
+        WRITE_ONE_OF(w, "scan", "5%", "40%");
+    } else if (w->has_user_key) {
+        WRITE_ONE_OF(w, "by", "[user]", "[tenant]", "[tenant, user]");
+        WRITE_ONE_OF(w, "index", "local", "global");
+    }
+}
+
+/* Only a query further down may follow, so there is no cycle. */
+static void write_follow_ups(writer *w, const char *key, uint32_t number)
+{
+    if (number + 1 == w->queries || !adds(w, 3)) return;
+    fprintf(w->out, "%s: [", key);
+    for (uint32_t left = between(w, 1, 2); left; left--) {
+        fprintf(w->out, "{query: q%u, ", between(w, number + 1, w->queries - 1));
+        if (one_in(w, 2)) WRITE_ONE_OF(w, "chance", "20%", "70%");
+        fputs("}, ", w->out);
+    }
+    fputs("], ", w->out);
+}
+
 static void write_query(writer *w, uint32_t number, uint32_t percent)
 {
     fprintf(w->out, "    q%u: {share: %u%%, ", number, percent);
-    if (one_in(w, 2)) {
+    const bool writes = one_in(w, 2);
+    w->reads |= !writes;
+    if (writes) {
         fputs("kind: write, ", w->out);
     } else if (w->fewest_replicas > 1 && one_in(w, 3)) {
         write_read_from(w);
     }
     if (!w->pool_has_service && one_in(w, 4)) write_time(w, "service");
-    if (one_in(w, 2)) write_fanout(w);
+    write_target(w);
+    if (writes && adds(w, 2)) {
+        fprintf(w->out, "transaction: %s, ", w->leaderless || one_in(w, 3) ? "saga" : "two-phase");
+    } else if (adds(w, 4)) {
+        WRITE_ONE_OF(w, "wait_for", "30%", "50%", "80%");
+    }
+    if (adds(w, 5)) fputs("serial: true, ", w->out);
+    if (adds(w, 8)) fputs("page: {limit: 2, offset: 2, per_row: 0.125ms}, ", w->out);
+    write_follow_ups(w, "then", number);
+    write_follow_ups(w, "later", number);
     fputs("}\n", w->out);
 }
 
@@ -180,10 +274,12 @@ static void write_query(writer *w, uint32_t number, uint32_t percent)
 static void write_workload(writer *w)
 {
     fputs("workload:\n  queries:\n", w->out);
-    for (uint32_t number = 0, left = 100; left; number++) {
-        const uint32_t percent = number == 3 ? left : 10 * between(w, 1, left / 10);
-        write_query(w, number, percent);
-        left -= percent;
+    w->queries = between(w, 1, 4);
+    for (uint32_t number = 0, left = 10; number < w->queries; number++) {
+        const uint32_t others = w->queries - number - 1;
+        const uint32_t tenths = others ? between(w, 1, left - others) : left;
+        write_query(w, number, 10 * tenths);
+        left -= tenths;
     }
     if (w->lockstep) {
         fputs("  arrivals: even\n", w->out);
@@ -204,21 +300,134 @@ sp_study *prepared_study(const char *yaml)
     return NULL;
 }
 
-/* Requests a millisecond that fill the busiest machine. Unlimited workers count as a few. */
-static double capacity_of(const char *settings)
+/* What the limits and events must fit. */
+typedef struct survey {
+    double capacity; /* requests a millisecond that fill the busiest machine */
+    bool uses[SP_SERVICES], can_hedge, can_coalesce, locks;
+} survey;
+
+static void survey_steps(const sp_model *model, survey *found)
 {
-    sp_study *const study =
-        prepared_study(sp_format(scratch_arena(), "%s  rate: 1000/s\n", settings));
+    bool *const uses = found->uses;
+    for (const sp_query *query = model->queries; query < model->queries + model->query_count;
+         query++) {
+        for (const sp_step *step = query->steps; step < query->steps + query->step_count; step++) {
+            uses[SP_DIRECTORY] |= step->target == SP_TO_DIRECTORY;
+            uses[SP_CACHE] |= step->target == SP_TO_CACHE;
+            uses[SP_COORDINATOR] |= step->transaction == SP_TWO_PHASE;
+            found->can_coalesce |= step->target == SP_TO_OWNERS && step->count == 1 && !step->write;
+            found->locks |= step->serial;
+            found->can_hedge |=
+                sp_asks_shards(step) && !step->write &&
+                (model->cluster.most_replicas > model->cluster.pools->read_quorum ||
+                 (step->target == SP_TO_OWNERS && step->dataset->placement.width > 1));
+        }
+    }
+}
+
+/* Unlimited workers count as a few, and those that share locks as one. */
+static survey survey_of(const char *yaml)
+{
+    sp_study *const study = prepared_study(yaml);
     const sp_model *const model = study->cases[0].model;
-    double busiest = 0;
+    survey found = {0};
+    survey_steps(model, &found);
+    double busiest = 1e-2;
     for (uint32_t s = 0; s < model->cluster.shards; s++) {
         const sp_shard *const shard = &model->cluster.shard[s];
         const double workers = shard->pool->workers == SP_UNLIMITED ? 4 : shard->pool->workers;
         for (uint32_t r = 0; r < shard->pool->replicas; r++)
-            busiest = fmax(busiest, model->demand.machine[shard->first + r].load / workers);
+            busiest = fmax(busiest, model->demand.machine[shard->first + r].load /
+                                        (found.locks ? 1 : workers));
     }
+    found.capacity = 1 / busiest;
     sp_study_free(study);
-    return 1 / busiest;
+    return found;
+}
+
+/* Leaves the block open for the settings that need a survey. */
+static void write_client(writer *w)
+{
+    fputs("client: {", w->out);
+    if (adds(w, 2)) fprintf(w->out, "timeout: %.10gms, ", uneven(w, 2.5, 12));
+    if (adds(w, 2)) {
+        write_count(w, "retries", 1, 3);
+        WRITE_ONE_OF(w, "backoff", "0ms", "1ms", "5ms");
+        if (one_in(w, 2)) WRITE_ONE_OF(w, "retry_budget", "5%", "30%");
+    }
+    if (w->reads && adds(w, 4)) {
+        fputs(one_in(w, 2) ? "cache: {hit_rate: 40%, " : "cache: {top: 2, ", w->out);
+        if (one_in(w, 2)) write_time(w, "time");
+        fputs("}, ", w->out);
+    }
+    if (adds(w, 6)) WRITE_ONE_OF(w, "tenant_limit", "3/s", "20/s");
+}
+
+static void write_max_rate(writer *w, double rate)
+{
+    const double each = 1000 * rate / w->shards;
+    fputs("max_rate: {", w->out);
+    fprintf(w->out, "read: %.10g/s, ", each * uneven(w, 0.3, 3));
+    if (one_in(w, 2)) fprintf(w->out, "write: %.10g/s, ", each * uneven(w, 0.3, 3));
+    if (!one_in(w, 4)) write_count(w, "burst", 1, 8);
+    fputs("}", w->out);
+}
+
+/* Returns whether it may last for ever. */
+static bool write_trouble(writer *w, const survey *found)
+{
+    static const char *const kinds[] = {"fail", "fail", "slow", "stall"};
+    static const char *const services[] = {"directory", "cache", "coordinator"};
+    const char *const kind = kinds[between(w, 0, 3)];
+    const bool slows = sp_equal(kind, "slow");
+    const sp_service service = between(w, 0, SP_SERVICES - 1);
+    const bool of_service = found->uses[service] && !(slows && service == SP_COORDINATOR);
+    fprintf(w->out, "%s: {", kind);
+    if (of_service) {
+        fprintf(w->out, "target: %s, ", services[service]);
+    } else if (one_in(w, 3)) {
+        write_count(w, "zone", 0, w->zones - 1);
+    } else {
+        write_count(w, "shard", 0, w->shards - 1);
+        if (!one_in(w, 3)) write_count(w, "replica", 0, one_in(w, 2) ? 0 : w->fewest_replicas - 1);
+    }
+    if (slows) WRITE_ONE_OF(w, "factor", "0.5", "2", "3");
+    fputs("}, ", w->out);
+    return !sp_equal(kind, "stall") && !(of_service && service == SP_COORDINATOR);
+}
+
+static void write_event(writer *w, const survey *found, double duration)
+{
+    fprintf(w->out, "  - {at: %.10gms, ", uneven(w, 0, 0.9 * duration));
+    bool endless = false;
+    if (one_in(w, 12)) {
+        fprintf(w->out, "run: {query: q%u}, ", between(w, 0, w->queries - 1));
+        endless = true;
+    } else if (one_in(w, 8)) {
+        fputs("surge: {factor: 2, ", w->out);
+        if (one_in(w, 2)) fputs("tenant: largest, ", w->out);
+        if (one_in(w, 2)) fprintf(w->out, "ramp: %.10gms", duration / 60);
+        fputs("}, ", w->out);
+    } else if (!w->sharded_by_user && one_in(w, 10)) {
+        fputs("poison: {", w->out);
+        WRITE_ONE_OF(w, "tenant", "largest", "3");
+        fputs("}, ", w->out);
+    } else {
+        endless = write_trouble(w, found) && one_in(w, 6);
+    }
+    if (!endless) fprintf(w->out, "for: %.10gms", uneven(w, 0.02, 0.4) * duration);
+    fputs("}\n", w->out);
+}
+
+static const char *write_settings(writer *w, uint32_t seed)
+{
+    sp_builder yaml;
+    w->out = sp_builder_open(&yaml);
+    fprintf(w->out, "seed: %u\nreplications: %u\n", seed, between(w, 1, 2));
+    write_tenants(w);
+    write_placement(w);
+    write_workload(w);
+    return sp_builder_close(&yaml, scratch_arena());
 }
 
 const char *random_scenario(uint32_t seed)
@@ -226,17 +435,34 @@ const char *random_scenario(uint32_t seed)
     sp_builder yaml;
     writer w = {.out = sp_builder_open(&yaml), .stream = sp_stream(seed, "random scenario")};
     w.lockstep = one_in(&w, 4);
-    fprintf(w.out, "seed: %u\nreplications: %u\n", seed, between(&w, 1, 2));
+    w.plain = one_in(&w, 5);
     write_cluster(&w);
-    write_tenants(&w);
-    write_placement(&w);
-    write_workload(&w);
-    const char *const settings = sp_builder_close(&yaml, scratch_arena());
+    const char *const cluster = sp_builder_close(&yaml, scratch_arena());
+    const char *const settings = write_settings(&w, seed);
+    w.out = sp_builder_open(&yaml);
+    write_client(&w);
+    const char *const client = sp_builder_close(&yaml, scratch_arena());
+    const survey found = survey_of(
+        sp_format(scratch_arena(), "%s}\n%s  rate: 1000/s\n%s}\n", cluster, settings, client));
 
-    double rate = capacity_of(settings) * between(&w, 3, 16) / 10;
+    double rate = found.capacity * between(&w, 3, w.plain ? 16 : 12) / 10;
+    /* The oracle is slow to drain a deep storm. */
+    if (!w.plain) rate = fmin(rate, 4);
     if (w.lockstep) rate = exp2(round(log2(rate)));
     /* Many workers take a few service times to fill. */
     const double duration = fmax(20 * between(&w, 5, 15) / rate, 5);
-    return sp_format(scratch_arena(), "%s  rate: %.10g/s\nduration: %.10gms\nwarmup: %.10gms\n",
-                     settings, 1000 * rate, duration, duration * between(&w, 0, 2) / 4);
+    w.out = sp_builder_open(&yaml);
+    fputs(cluster, w.out);
+    if (adds(&w, 4)) write_max_rate(&w, rate);
+    fprintf(w.out, "}\n%s  rate: %.10g/s\nduration: %.10gms\nwarmup: %.10gms\n", settings,
+            1000 * rate, duration, duration * between(&w, 0, 2) / 4);
+    fputs(client, w.out);
+    if (found.can_coalesce && adds(&w, 3)) fputs("coalesce: true, ", w.out);
+    if (found.can_hedge && one_in(&w, 2))
+        fprintf(w.out, "hedge_after: %.10gms", uneven(&w, 0.3, 2.5));
+    fputs("}\n", w.out);
+    const uint32_t events = w.plain ? 0 : between(&w, 0, 6);
+    if (events) fputs("events:\n", w.out);
+    for (uint32_t i = 0; i < events; i++) write_event(&w, &found, duration);
+    return sp_builder_close(&yaml, scratch_arena());
 }

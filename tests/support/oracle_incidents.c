@@ -1,0 +1,114 @@
+/* Failures, slowdowns and stalls, as the scenario's `events` state them, and failover. */
+#include "support/oracle_parts.h"
+
+#include <math.h>
+
+/* A machine, or else a service. */
+typedef struct part {
+    sp_service service;
+    uint32_t shard, replica;
+} part;
+
+static double end_of(const sp_event_spec *event)
+{
+    return event->length.present ? event->at.number + event->length.number : INFINITY;
+}
+
+static bool is_poisoned(const sp_model *model, const sp_value *name, uint32_t shard)
+{
+    uint32_t tenant = 0;
+    if (!name->is_word) sp_population_find(model->traffic->tenants, name->text, &tenant);
+    const sp_home home = sp_home_of(&model->main.placement, tenant);
+    for (uint32_t i = 0; i < home.ways * home.width; i++)
+        if (home.shards[i] == shard) return true;
+    return false;
+}
+
+static bool strikes(const sp_model *model, const sp_event_spec *event, part it)
+{
+    if (event->poison.self.present)
+        return it.service == SP_SERVICES && is_poisoned(model, &event->poison.tenant, it.shard);
+    const sp_target_spec *target = event->fail.self.present ? &event->fail : &event->slow;
+    if (!target->self.present) target = &event->stall;
+    if (!target->self.present || sp_target_service(target) != it.service) return false;
+    if (it.service != SP_SERVICES) return true;
+    if (target->zone.present)
+        return (it.shard + it.replica) % model->cluster.zones == target->zone.number;
+    return it.shard == target->shard.number &&
+           (!target->replica.present || it.replica == target->replica.number);
+}
+
+static void examine(oracle *world, oracle_machine *machine, part it)
+{
+    const sp_list *const events = &world->model->spec->events;
+    oracle_machine health = {.slowness = 1};
+    bool changes = false;
+    for (size_t i = 0; i < events->count; i++) {
+        const sp_event_spec *const event = SP_ITEM(*events, sp_event_spec, i);
+        if (!strikes(world->model, event, it)) continue;
+        changes |= world->now == event->at.number || world->now == end_of(event);
+        if (world->now < event->at.number || world->now >= end_of(event)) continue;
+        if (event->slow.self.present) health.slowness *= event->slow.factor.number;
+        health.stalled |= event->stall.self.present;
+        health.down |= event->fail.self.present || event->poison.self.present;
+    }
+    /* The coordinator's jobs are decisions, which wait for it to come back. */
+    const bool waits = it.service == SP_COORDINATOR;
+    if (!changes) return;
+    oracle_set_health(world, machine, health.slowness, health.stalled || (waits && health.down),
+                      health.down && !waits);
+    machine->down = health.down;
+}
+
+static void find_primary(oracle_shard *shard)
+{
+    if (!shard->machines[shard->primary].down) shard->headless = false;
+    for (uint32_t r = 0; shard->headless && shard->may_promote && r < shard->pool->replicas; r++) {
+        if (shard->machines[r].down) continue;
+        shard->primary = r;
+        shard->headless = false;
+    }
+}
+
+static void end_failover(oracle *world, void *subject)
+{
+    oracle_shard *const shard = subject;
+    if (world->now != shard->failover_ends) return;
+    shard->may_promote = true;
+    find_primary(shard);
+}
+
+static void watch_primary(oracle *world, oracle_shard *shard)
+{
+    if (!shard->headless && shard->machines[shard->primary].down) {
+        shard->headless = true;
+        shard->may_promote = false;
+        shard->failover_ends = world->now + world->model->cluster.failover;
+        oracle_at(world, shard->failover_ends, ORACLE_ENDING, end_failover, shard);
+    }
+    find_primary(shard);
+}
+
+static void examine_all(oracle *world, void *unused)
+{
+    (void)unused;
+    for (sp_service service = 0; service < SP_SERVICES; service++)
+        examine(world, &world->services[service], (part){service, 0, 0});
+    for (uint32_t s = 0; s < world->model->cluster.shards; s++) {
+        oracle_shard *const shard = &world->shards[s];
+        for (uint32_t r = 0; r < shard->pool->replicas; r++)
+            examine(world, &shard->machines[r], (part){SP_SERVICES, s, r});
+        if (!world->model->cluster.leaderless) watch_primary(world, shard);
+    }
+}
+
+void oracle_schedule_incidents(oracle *world)
+{
+    const sp_list *const events = &world->model->spec->events;
+    for (size_t i = 0; i < events->count; i++) {
+        const sp_event_spec *const event = SP_ITEM(*events, sp_event_spec, i);
+        oracle_at(world, event->at.number, ORACLE_ENDING, examine_all, NULL);
+        if (event->length.present)
+            oracle_at(world, end_of(event), ORACLE_ENDING, examine_all, NULL);
+    }
+}

@@ -1,0 +1,85 @@
+/* Which shard and which replica a call goes to, by how things stand now. */
+#include "sim/choice.h"
+#include "support/oracle_parts.h"
+
+oracle_replicas oracle_live_replicas(const oracle *world, uint32_t shard, uint64_t shunned)
+{
+    const oracle_shard *const at = &world->shards[shard];
+    oracle_replicas live = {.shard = at};
+    for (uint32_t r = 0; r < at->pool->replicas; r++) {
+        if (at->machines[r].down || shunned >> r & 1) continue;
+        /* The primary changes places with the first. */
+        const uint32_t place = r == at->primary && !at->headless ? 0 : live.count;
+        live.numbers[live.count++] = live.numbers[place];
+        live.numbers[place] = r;
+    }
+    return live;
+}
+
+static double load_of_replica(void *context, uint32_t candidate)
+{
+    const oracle_replicas *const among = context;
+    return among->shard->machines[among->numbers[candidate]].load;
+}
+
+uint32_t oracle_take_replica(oracle_replicas *replicas, sp_read_from rule, uint64_t bits)
+{
+    const uint32_t pick = sp_choose(rule, replicas->count, bits, load_of_replica, replicas);
+    const uint32_t replica = replicas->numbers[pick];
+    replicas->numbers[pick] = replicas->numbers[--replicas->count];
+    return replica;
+}
+
+bool oracle_can_serve(const oracle *world, const sp_step *step, uint32_t shard)
+{
+    const oracle_shard *const at = &world->shards[shard];
+    if (at->headless && (step->write || step->read_from == SP_READ_PRIMARY)) return false;
+    return oracle_live_replicas(world, shard, 0).count >=
+           (step->write ? at->pool->write_quorum : at->pool->read_quorum);
+}
+
+bool oracle_is_within_cap(oracle *world, const oracle_visit *visit)
+{
+    const sp_max_rate_spec *const cap = &world->model->spec->cluster.max_rate;
+    const bool write = visit->step->write;
+    return oracle_take_token(world, &world->shards[visit->shard].caps[write],
+                             write ? &cap->write : &cap->read, &cap->burst);
+}
+
+bool oracle_accepts(oracle *world, const oracle_visit *visit)
+{
+    return oracle_can_serve(world, visit->step, visit->shard) && oracle_is_within_cap(world, visit);
+}
+
+typedef struct members {
+    const oracle *world;
+    const sp_step *step;
+    const uint32_t *shards;
+    uint32_t numbers[ORACLE_MOST_CHOICES];
+} members;
+
+/* The mean over the machines that the leg might call there. */
+static double load_of_member(void *context, uint32_t candidate)
+{
+    const members *const among = context;
+    oracle_replicas live =
+        oracle_live_replicas(among->world, among->shards[among->numbers[candidate]], 0);
+    if (among->step->write ? !among->world->model->cluster.leaderless
+                           : among->step->read_from == SP_READ_PRIMARY)
+        live.count = 1;
+    double sum = 0;
+    for (uint32_t i = 0; i < live.count; i++) sum += load_of_replica(&live, i);
+    return sum / live.count;
+}
+
+uint32_t oracle_choose_member(const oracle *world, const sp_step *step, const sp_leg *route,
+                              uint64_t shunned, uint64_t bits)
+{
+    members among = {.world = world, .step = step, .shards = route->shards};
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < route->count; i++)
+        if (!(shunned >> i & 1) && oracle_can_serve(world, step, route->shards[i]))
+            among.numbers[count++] = i;
+    return count ? among.numbers[sp_choose(route->choice, count, bits, load_of_member, &among)]
+                 : SP_NONE;
+}

@@ -1,0 +1,116 @@
+/* Two-phase commit: votes, a decision that passes through the coordinator, and commits. */
+#include "support/oracle_parts.h"
+
+typedef struct participant {
+    oracle_visit visit;
+    uint32_t primary;
+    oracle_job *job; /* NULL if it was refused */
+} participant;
+
+typedef struct transaction {
+    participant *parts;
+    uint32_t count, commits_out;
+    bool measured;
+    oracle_quorum *votes;
+    sp_outcome outcome;
+    oracle_listener client;
+} transaction;
+
+static void count_commit(oracle *world, void *subject, sp_outcome outcome)
+{
+    transaction *const it = subject;
+    if (outcome != SP_ANSWERED) it->outcome = outcome;
+    if (--it->commits_out == 0) oracle_tell(world, it->client, it->outcome);
+}
+
+static void commit(oracle *world, transaction *it, const participant *part)
+{
+    const oracle_listener then =
+        oracle_replication(world, &part->visit, part->primary, (oracle_listener){count_commit, it});
+    if (part->job->state == ORACLE_GONE) {
+        oracle_tell(world, then, SP_FAILED);
+    } else {
+        oracle_resume(world, part->job, oracle_service(world, &part->visit, part->primary), then);
+    }
+}
+
+/* A prepare that is not yet done still runs, and then lets its worker go. */
+static void roll_back(oracle *world, oracle_job *job)
+{
+    if (!job) return;
+    job->keeps_worker = false;
+    if (job->state == ORACLE_PREPARED) oracle_release(world, job);
+}
+
+static void announce(oracle *world, void *subject, sp_outcome unused)
+{
+    (void)unused;
+    transaction *const it = subject;
+    const bool commits = it->outcome == SP_ANSWERED;
+    for (const participant *part = it->parts; part < it->parts + it->count; part++) {
+        if (commits) {
+            commit(world, it, part);
+        } else {
+            roll_back(world, part->job);
+        }
+    }
+    world->unreported -= it->measured;
+}
+
+static void decide(oracle *world, void *subject, sp_outcome outcome)
+{
+    transaction *const it = subject;
+    it->outcome = outcome;
+    if (outcome != SP_ANSWERED) oracle_tell(world, it->client, outcome);
+    oracle_submit(world, (oracle_job){.machine = &world->services[SP_COORDINATOR],
+                                      .listener = {announce, it}});
+}
+
+static void give_up(oracle *world, void *votes)
+{
+    oracle_tell(world, oracle_voter(votes), SP_TIMED_OUT);
+}
+
+static void enlist(const oracle *world, transaction *it, oracle_visit visit, const sp_leg *route)
+{
+    const uint32_t member =
+        oracle_choose_member(world, visit.step, route, 0, sp_draw(visit.stream, SP_DRAW_MEMBER));
+    visit.shard = route->shards[member == SP_NONE ? 0 : member];
+    visit.rank = route->rank;
+    for (uint32_t i = 0; i < it->count; i++)
+        if (it->parts[i].visit.shard == visit.shard) return;
+    it->parts[it->count++] = (participant){visit, world->shards[visit.shard].primary, NULL};
+}
+
+void oracle_commit_in_two_phases(oracle *world, const oracle_visit *whole, const sp_leg *routes,
+                                 uint32_t count, oracle_listener listener)
+{
+    if (world->services[SP_COORDINATOR].down) {
+        oracle_tell(world, listener, SP_FAILED);
+        return;
+    }
+    transaction *const it = SP_NEW(&world->arena, transaction, 1);
+    *it = (transaction){.parts = SP_NEW(&world->arena, participant, count),
+                        .measured = whole->measured,
+                        .client = listener};
+    world->unreported += it->measured;
+    for (uint32_t i = 0; i < count; i++) {
+        oracle_visit visit = *whole;
+        visit.stream = sp_leg_stream(whole->stream, i);
+        visit.turn.leg = i;
+        enlist(world, it, visit, &routes[i]);
+    }
+    it->commits_out = it->count;
+    it->votes = oracle_quorum_of(world, it->count, it->count, (oracle_listener){decide, it});
+    for (participant *part = it->parts; part < it->parts + it->count; part++) {
+        if (oracle_accepts(world, &part->visit)) {
+            part->job = oracle_call(world, &part->visit, part->primary,
+                                    world->shards[part->visit.shard].pool->replicas, true,
+                                    oracle_voter(it->votes));
+        } else {
+            oracle_turn_away(world, &part->visit, oracle_voter(it->votes));
+        }
+    }
+    if (world->model->spec->client.timeout.present)
+        oracle_at(world, whole->deadline, ORACLE_TIMEOUT, give_up, it->votes);
+}

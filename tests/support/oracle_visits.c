@@ -1,0 +1,166 @@
+/* The calls of one visit to a shard, and the copies that follow a write. */
+#include "support/oracle_parts.h"
+
+typedef struct call {
+    oracle_visit visit;
+    uint32_t number;
+    double sent;
+    oracle_listener listener;
+} call;
+
+uint64_t oracle_draw(const oracle_visit *visit, uint32_t number, uint32_t label)
+{
+    return sp_draw(visit->stream, (uint64_t)number * SP_DRAWS + label);
+}
+
+double oracle_service(const oracle *world, const oracle_visit *visit, uint32_t number)
+{
+    const sp_pool *const pool = world->shards[visit->shard].pool;
+    const sp_distribution *const service =
+        visit->step->service ? visit->step->service : &pool->service;
+    const double draw = sp_sample(service, oracle_draw(visit, number, SP_DRAW_SERVICE));
+    return (draw * visit->work_share + visit->step->row_time) * pool->slowdown;
+}
+
+static call *open_call(oracle *world, const oracle_visit *visit, uint32_t number,
+                       oracle_listener listener)
+{
+    call *const made = SP_NEW(&world->arena, call, 1);
+    *made = (call){*visit, number, world->now, listener};
+    world->unreported += visit->measured;
+    return made;
+}
+
+static void report(oracle *world, const call *ended, uint32_t kind)
+{
+    const sp_call record = {(float)(world->now - ended->sent), ended->visit.shard,
+                            ended->visit.cell, kind};
+    if (ended->visit.measured) world->sink->calls(world->sink->context, &record, 1);
+}
+
+static oracle_listener over_network(oracle *world, const call *from, oracle_listener listener)
+{
+    const double time = sp_sample(&world->model->cluster.network,
+                                  oracle_draw(&from->visit, from->number, SP_DRAW_NETWORK));
+    return oracle_delayed(world, time, ORACLE_ENDING, listener);
+}
+
+static void client_hears(oracle *world, void *subject, sp_outcome outcome)
+{
+    const call *const ended = subject;
+    report(world, ended,
+           (outcome == SP_ANSWERED ? 0 : SP_CALL_FAILED) |
+               (ended->visit.extra ? SP_CALL_EXTRA : 0) |
+               (world->now > ended->visit.deadline ? SP_CALL_LATE : 0));
+    world->unreported -= ended->visit.measured;
+    oracle_tell(world, ended->listener, outcome);
+}
+
+/* A failure is known at once. */
+static void answer_client(oracle *world, void *subject, sp_outcome outcome)
+{
+    const oracle_listener client = {client_hears, subject};
+    oracle_tell(world, outcome == SP_ANSWERED ? over_network(world, subject, client) : client,
+                outcome);
+}
+
+void oracle_turn_away(oracle *world, const oracle_visit *visit, oracle_listener listener)
+{
+    client_hears(world, open_call(world, visit, 0, listener), SP_FAILED);
+}
+
+static oracle_job job_for(const oracle *world, const oracle_visit *visit, uint32_t replica,
+                          uint32_t number, oracle_listener listener)
+{
+    const uint64_t table = visit->step->dataset->key + 1;
+    return (oracle_job){.machine = &world->shards[visit->shard].machines[replica],
+                        .row = visit->step->serial ? table << 32 | visit->rank : 0,
+                        .work = oracle_service(world, visit, number),
+                        .listener = listener};
+}
+
+static oracle_job *submit_if_room(oracle *world, oracle_job job)
+{
+    const sp_value *const limit = &world->model->spec->cluster.queue_limit;
+    const oracle_machine *const machine = job.machine;
+    if (!limit->present || machine->workers == SP_UNLIMITED ||
+        machine->load < machine->workers + limit->number)
+        return oracle_submit(world, job);
+    oracle_offer(world, machine, job.work);
+    oracle_tell(world, job.listener, SP_FAILED);
+    return NULL;
+}
+
+oracle_job *oracle_call(oracle *world, const oracle_visit *visit, uint32_t replica, uint32_t number,
+                        bool keeps_worker, oracle_listener listener)
+{
+    oracle_job job =
+        job_for(world, visit, replica, number,
+                (oracle_listener){answer_client, open_call(world, visit, number, listener)});
+    job.keeps_worker = keeps_worker;
+    return submit_if_room(world, job);
+}
+
+static void follower_ends(oracle *world, void *subject, sp_outcome outcome)
+{
+    const call *const copy = subject;
+    const bool done = outcome == SP_ANSWERED;
+    if (done) report(world, copy, SP_FOLLOWER_COPY);
+    world->unreported -= copy->visit.measured;
+    oracle_tell(world, done ? over_network(world, copy, copy->listener) : copy->listener, outcome);
+}
+
+static void pass_to_followers(oracle *world, void *subject)
+{
+    const call *const write = subject;
+    const oracle_shard *const shard = &world->shards[write->visit.shard];
+    for (uint32_t r = 0; r < shard->pool->replicas; r++) {
+        if (r == write->number) continue;
+        const oracle_listener primary = {follower_ends,
+                                         open_call(world, &write->visit, r, write->listener)};
+        if (shard->machines[r].down) {
+            oracle_tell(world, primary, SP_FAILED);
+        } else {
+            oracle_submit(world, job_for(world, &write->visit, r, r, primary));
+        }
+    }
+    world->unreported -= write->visit.measured;
+}
+
+/* The primary counts the copies done, its own first. Its call is timed without that wait. */
+static void primary_ends(oracle *world, void *subject, sp_outcome outcome)
+{
+    call *const write = subject;
+    if (outcome == SP_ANSWERED) {
+        const sp_pool *const pool = world->shards[write->visit.shard].pool;
+        const oracle_listener copies =
+            oracle_voter(oracle_quorum_of(world, pool->write_quorum, pool->replicas,
+                                          over_network(world, write, write->listener)));
+        write->listener = (oracle_listener){0};
+        oracle_tell(world, copies, SP_ANSWERED);
+        oracle_at(world, world->now, write->visit.turn, pass_to_followers,
+                  open_call(world, &write->visit, write->number, copies));
+    }
+    answer_client(world, write, outcome);
+}
+
+oracle_listener oracle_replication(oracle *world, const oracle_visit *visit, uint32_t primary,
+                                   oracle_listener listener)
+{
+    return (oracle_listener){primary_ends, open_call(world, visit, primary, listener)};
+}
+
+void oracle_write(oracle *world, const oracle_visit *visit, oracle_listener listener)
+{
+    const oracle_shard *const shard = &world->shards[visit->shard];
+    if (!world->model->cluster.leaderless) {
+        submit_if_room(world, job_for(world, visit, shard->primary, shard->primary,
+                                      oracle_replication(world, visit, shard->primary, listener)));
+        return;
+    }
+    const oracle_replicas live = oracle_live_replicas(world, visit->shard, 0);
+    oracle_quorum *const copies =
+        oracle_quorum_of(world, shard->pool->write_quorum, live.count, listener);
+    for (uint32_t i = 0; i < live.count; i++)
+        oracle_call(world, visit, live.numbers[i], live.numbers[i], false, oracle_voter(copies));
+}
