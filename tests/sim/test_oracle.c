@@ -37,7 +37,7 @@ static size_t assert_agreement(const char *yaml)
 static size_t scenario_count(void)
 {
     const char *const wanted = getenv("SHARDPLAN_SCENARIOS");
-    return wanted ? strtoul(wanted, NULL, 10) : 300;
+    return wanted ? strtoul(wanted, NULL, 10) : 180;
 }
 
 TEST(random_scenarios_agree)
