@@ -99,6 +99,8 @@ static void settle(sp_model *model, sp_step *step)
                     !step->moves &&
                     !(sp_needs_all_members(step, placement) && placement->width > 1);
     model->most_legs = (uint32_t)fmax(model->most_legs, fmin(most_legs(model, step), MOST_LEGS));
+    /* Locks and shared reads are kept for queued calls, which must then count as pending. */
+    model->watches_load |= step->serial || step->coalesced;
     model->watches_load |= !step->write && looks_at_load(step->read_from);
     for (int side = 0; side < 2; side++) {
         const sp_placement *const table =

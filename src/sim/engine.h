@@ -4,8 +4,9 @@
 
 #include "model/model.h"
 
-/* Past this many waiting records a replication is saturated, and drops new requests. */
-enum { SP_MOST_PENDING = 1 << 20 };
+/* Past this many waiting records a replication is saturated, and drops new requests. Past the
+ * second figure it also drops those under way that would fan out. */
+enum { SP_MOST_PENDING = 1 << 20, SP_MOST_PENDING_MIDWAY = SP_MOST_PENDING / 4 * 5 };
 
 typedef enum sp_outcome {
     SP_ANSWERED,

@@ -49,6 +49,11 @@ void sp_start_requests(sp_engine *engine, const sp_arrivals *block, uint64_t fir
 bool sp_is_saturated(sp_engine *engine, double now);
 void sp_drop(sp_engine *engine, sp_request request);
 
+SP_INLINE size_t sp_pending(const sp_engine *engine)
+{
+    return engine->requests.live + engine->errands.live + engine->copies.live + engine->ends_held;
+}
+
 SP_INLINE bool sp_is_orphan(const sp_engine *engine, const sp_errand *errand)
 {
     return ((const sp_parked *)sp_record(&engine->requests, errand->request))->turn != errand->turn;

@@ -142,6 +142,11 @@ SP_INLINE void ask_shards(sp_engine *engine, sp_request *request, const sp_step 
         return;
     }
     if (traits & SP_HAS_STEPS) engine->finder.now = now;
+    /* Requests that are let in together, or that a stall releases, may each fan out widely. */
+    if (traits && SP_RARELY(sp_pending(engine) >= SP_MOST_PENDING_MIDWAY)) {
+        request->reply = (sp_reply){now, SP_DROPPED};
+        return;
+    }
     const uint32_t count = sp_find_legs(&engine->finder, step, rank_for(step, request), stream);
     const sp_leg *const legs = engine->finder.legs;
     if (step->split) visit.scale = 1.0 / count;

@@ -4,11 +4,10 @@
 
 bool sp_is_saturated(sp_engine *engine, double now)
 {
-    const size_t records = engine->requests.live + engine->errands.live + engine->copies.live;
-    if (records + engine->ends_held < SP_MOST_PENDING) return false;
+    if (sp_pending(engine) < SP_MOST_PENDING) return false;
     for (uint32_t m = 0; engine->ends_held && m < engine->model->cluster.machines; m++)
         sp_load_of(engine, &engine->machines[m], now);
-    return records + engine->ends_held >= SP_MOST_PENDING;
+    return sp_pending(engine) >= SP_MOST_PENDING;
 }
 
 static void offer_leg(sp_engine *engine, const sp_step *step, const sp_leg *leg)

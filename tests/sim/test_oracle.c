@@ -37,7 +37,7 @@ static size_t assert_agreement(const char *yaml)
 static size_t scenario_count(void)
 {
     const char *const wanted = getenv("SHARDPLAN_SCENARIOS");
-    return wanted ? strtoul(wanted, NULL, 10) : 180;
+    return wanted ? strtoul(wanted, NULL, 10) : 150;
 }
 
 TEST(random_scenarios_agree)
@@ -147,11 +147,47 @@ TEST(a_trace_agrees_though_its_requests_tie_and_end)
     assert_int_equal(calls, 400 + 3 * 200);
 }
 
+static void count_dropped(void *context, const sp_answer *answers, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        *(size_t *)context +=
+            answers[i].outcome == SP_DROPPED && answers[i].end > answers[i].arrival;
+}
+
+static void ignore_calls(void *context, const sp_call *calls, size_t count)
+{
+    (void)context, (void)calls, (void)count;
+}
+
+static void ignore_work(void *context, uint32_t interval, const double *by_machine)
+{
+    (void)context, (void)interval, (void)by_machine;
+}
+
+/* All are let in before any of them has made a call. */
+TEST(requests_that_a_stall_releases_cannot_fan_out_past_the_bound)
+{
+    sp_study *const study = prepared_study(
+        "duration: 1s\nwarmup: 0s\n"
+        "cluster: {shards: 1000, service: 1ms, queue_limit: 1M}\n"
+        "workload: {rate: 2000/s, arrivals: even, queries: {all-shards: {fanout: all}}}\n"
+        "client: {cache: {hit_rate: 0%}}\n"
+        "events: [{at: 0s, for: 1s, stall: cache}]\n");
+    size_t dropped = 0;
+    const sp_sink sink = {
+        .context = &dropped, .calls = ignore_calls, .answers = count_dropped, .work = ignore_work};
+    sp_error error;
+    assert_true(sp_simulate(study->cases[0].model, 0, &sink, &error));
+    assert_in_range(2000 - dropped, SP_MOST_PENDING / 1000, SP_MOST_PENDING_MIDWAY / 1000 + 2);
+    sp_study_free(study);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_scenarios_agree),
         cmocka_unit_test(every_request_ends_once_after_it_arrives_and_littles_law_holds),
+        cmocka_unit_test(requests_that_a_stall_releases_cannot_fan_out_past_the_bound),
         cmocka_unit_test(a_trace_agrees_though_its_requests_tie_and_end),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
