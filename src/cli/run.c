@@ -13,6 +13,19 @@ static const sp_flag part_flags[] = {
     {0},
 };
 
+void sp_tell_where_results_are(sp_arena *arena, const char *folder, const sp_run_settings *settings,
+                               const sp_error *warning)
+{
+    fflush(stdout);
+    if (warning->status) fprintf(stderr, "warning: %s\n", warning->message);
+    const char *const shown = sp_printable(arena, folder);
+    if (!settings->quiet)
+        fprintf(stderr, "\nResults are in %s%s\n", shown,
+                settings->plots && !warning->status
+                    ? sp_format(arena, ", and plots in %s/plots", shown)
+                    : "");
+}
+
 bool sp_run_and_report(sp_arena *arena, sp_study *study, const sp_job_store *store,
                        sp_run_settings *settings, sp_error *error)
 {
@@ -26,14 +39,7 @@ bool sp_run_and_report(sp_arena *arena, sp_study *study, const sp_job_store *sto
     if (!simulated || !sp_write_results(study, folder, settings->plots ? &warning : NULL, error))
         return false;
     if (settings->prints) sp_print_study(stdout, study, settings->format);
-    fflush(stdout);
-    if (warning.status) fprintf(stderr, "warning: %s\n", warning.message);
-    const char *const shown = sp_printable(arena, folder);
-    if (!settings->quiet)
-        fprintf(stderr, "\nResults are in %s%s\n", shown,
-                settings->plots && !warning.status
-                    ? sp_format(arena, ", and plots in %s/plots", shown)
-                    : "");
+    sp_tell_where_results_are(arena, folder, settings, &warning);
     *error = (sp_error){.status = SP_SLO_NOT_MET};
     return sp_study_meets_slo(study);
 }

@@ -39,19 +39,27 @@ const char *sp_default_folder(sp_arena *arena, const char *name)
     return sp_format(arena, "results/%s", *safe ? safe : "scenario");
 }
 
-static sp_folder_request request_for(sp_arena *arena, const sp_study *study, const char *path)
+static sp_folder_request request_for(sp_arena *arena, const sp_study *study, sp_more_files more,
+                                     const char *path)
 {
-    const char **const names = SP_NEW(arena, const char *, SP_COUNT(files) + 1);
+    const char **const names = SP_NEW(arena, const char *, SP_COUNT(files) + more.count + 1);
     const char **const inputs = SP_NEW(arena, const char *, study->input_count + 1);
     for (size_t i = 0; i < SP_COUNT(files); i++) names[i] = files[i].name;
+    for (size_t i = 0; i < more.count; i++) names[SP_COUNT(files) + i] = more.tables[i].name;
     for (size_t i = 0; i < study->input_count; i++) inputs[i] = study->inputs[i].path;
     return (sp_folder_request){path, names, inputs};
 }
 
 bool sp_check_results_folder(const sp_study *study, const char *path, sp_error *error)
 {
+    return sp_check_results_folder_with(study, (sp_more_files){0}, path, error);
+}
+
+bool sp_check_results_folder_with(const sp_study *study, sp_more_files more, const char *path,
+                                  sp_error *error)
+{
     sp_arena arena = {0};
-    const sp_folder_request request = request_for(&arena, study, path);
+    const sp_folder_request request = request_for(&arena, study, more, path);
     const bool writable = sp_folder_check(&request, error);
     sp_arena_free(&arena);
     return writable;
@@ -62,10 +70,21 @@ static void write_table(FILE *out, const void *table)
     sp_table_print(out, table, SP_OUTPUT_CSV);
 }
 
-static bool add_files(sp_folder *folder, const sp_study *study, sp_error *error)
+static bool is_among(sp_more_files more, const char *name)
+{
+    for (size_t i = 0; i < more.count; i++)
+        if (sp_equal(more.tables[i].name, name)) return true;
+    return false;
+}
+
+static bool add_files(sp_folder *folder, const sp_study *study, sp_more_files more, sp_error *error)
 {
     bool added = true;
+    for (size_t i = 0; added && i < more.count; i++)
+        added =
+            sp_folder_add(folder, more.tables[i].name, write_table, &more.tables[i].table, error);
     for (size_t i = 0; added && i < SP_COUNT(files); i++) {
+        if (is_among(more, files[i].name)) continue;
         sp_arena arena = {0};
         const sp_table table = files[i].make ? files[i].make(&arena, study) : (sp_table){0};
         added = files[i].make ? sp_folder_add(folder, files[i].name, write_table, &table, error)
@@ -77,10 +96,16 @@ static bool add_files(sp_folder *folder, const sp_study *study, sp_error *error)
 
 bool sp_write_results(const sp_study *study, const char *path, sp_error *warning, sp_error *error)
 {
+    return sp_write_results_with(study, (sp_more_files){0}, path, warning, error);
+}
+
+bool sp_write_results_with(const sp_study *study, sp_more_files more, const char *path,
+                           sp_error *warning, sp_error *error)
+{
     sp_arena arena = {0};
-    const sp_folder_request request = request_for(&arena, study, path);
+    const sp_folder_request request = request_for(&arena, study, more, path);
     sp_folder *const folder = sp_folder_begin(&request, error);
-    bool written = folder && add_files(folder, study, error);
+    bool written = folder && add_files(folder, study, more, error);
     if (written) {
         if (warning && sp_draw_plots(folder, warning)) warning->status = SP_OK;
         written = sp_folder_commit(folder, error);

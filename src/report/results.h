@@ -2,6 +2,7 @@
 #ifndef SP_REPORT_RESULTS_H
 #define SP_REPORT_RESULTS_H
 
+#include "report/table.h"
 #include "study/study.h"
 
 /* "results/NAME", where nothing in the name can lead to another folder. */
@@ -11,5 +12,16 @@ const char *sp_default_folder(sp_arena *arena, const char *name);
 bool sp_check_results_folder(const sp_study *study, const char *path, sp_error *error);
 /* With a `warning` it draws the plots too, and if it cannot, says why there and goes on. */
 bool sp_write_results(const sp_study *study, const char *path, sp_error *warning, sp_error *error);
+
+/* Tables to write beside a run's files, or in place of those that have their names. */
+typedef struct sp_more_files {
+    const sp_named_table *tables;
+    size_t count;
+} sp_more_files;
+
+bool sp_check_results_folder_with(const sp_study *study, sp_more_files more, const char *path,
+                                  sp_error *error);
+bool sp_write_results_with(const sp_study *study, sp_more_files more, const char *path,
+                           sp_error *warning, sp_error *error);
 
 #endif

@@ -23,6 +23,11 @@ typedef struct sp_table {
     sp_table_cell *cells;
 } sp_table;
 
+typedef struct sp_named_table {
+    const char *name;
+    sp_table table;
+} sp_named_table;
+
 /* With a header such as "metric,unit,value". */
 sp_table sp_table_with(sp_arena *arena, const char *header);
 void sp_table_text(sp_table *table, const char *text);

@@ -196,13 +196,29 @@ static void print_heading(const sp_screen *screen, sp_output format, const char 
     putc('\n', screen->out);
 }
 
+void sp_print_verdict(const sp_screen *screen, sp_output format, const char *heading,
+                      const sp_table *verdict)
+{
+    print_heading(screen, format, heading);
+    for (size_t at = 2 * verdict->columns - 1; at < verdict->count; at += verdict->columns)
+        print_paragraph(screen, format, "- ", verdict->cells[at].text);
+}
+
+void sp_print_assumptions(const sp_screen *screen, sp_output format, sp_arena *arena,
+                          const sp_study *study)
+{
+    const char *const assumed = assumptions(arena, study);
+    if (!*assumed) return;
+    putc('\n', screen->out);
+    print_heading(screen, format, "Assumptions");
+    print_paragraph(screen, format, "", assumed);
+}
+
 static void print_for_reader(FILE *out, sp_arena *arena, const sp_study *study, sp_output format)
 {
     const sp_screen screen = sp_screen_of(out);
     const sp_table verdict = sp_verdict_table(arena, study);
-    print_heading(&screen, format, sp_format(arena, "Verdict on %s", study->name));
-    for (size_t at = 2 * verdict.columns - 1; at < verdict.count; at += verdict.columns)
-        print_paragraph(&screen, format, "- ", verdict.cells[at].text);
+    sp_print_verdict(&screen, format, sp_format(arena, "Verdict on %s", study->name), &verdict);
     comparison view = compare(arena, study, study->count > MOST_SIDE_BY_SIDE);
     if (format == SP_OUTPUT_TABLE && study->count > 2 && study->count <= MOST_SIDE_BY_SIDE &&
         sp_table_width(&view.table) > screen.width)
@@ -211,31 +227,28 @@ static void print_for_reader(FILE *out, sp_arena *arena, const sp_study *study, 
     sp_table_print(out, &view.table, format);
     putc('\n', out);
     print_paragraph(&screen, format, "", legend(&view));
-    const char *const assumed = assumptions(arena, study);
-    if (!*assumed) return;
+    sp_print_assumptions(&screen, format, arena, study);
+}
+
+void sp_print_json_tables(FILE *out, const char *name, const sp_named_table *parts, size_t count)
+{
+    fputs("{\"name\": ", out);
+    sp_print_json_text(out, name);
     putc('\n', out);
-    print_heading(&screen, format, "Assumptions");
-    print_paragraph(&screen, format, "", assumed);
+    for (size_t i = 0; i < count; i++) {
+        fprintf(out, ", \"%s\": ", parts[i].name);
+        sp_table_print(out, &parts[i].table, SP_OUTPUT_JSON);
+    }
+    fputs("}\n", out);
 }
 
 static void print_json(FILE *out, sp_arena *arena, const sp_study *study)
 {
-    static const struct {
-        const char *key;
-        sp_table (*make)(sp_arena *arena, const sp_study *study);
-    } parts[] = {{"verdict", sp_verdict_table},
-                 {"slo", sp_slo_table},
-                 {"summary", sp_summary_table},
-                 {"assumptions", sp_assumptions_table}};
-    fputs("{\"name\": ", out);
-    sp_print_json_text(out, study->name);
-    putc('\n', out);
-    for (size_t i = 0; i < SP_COUNT(parts); i++) {
-        const sp_table table = parts[i].make(arena, study);
-        fprintf(out, ", \"%s\": ", parts[i].key);
-        sp_table_print(out, &table, SP_OUTPUT_JSON);
-    }
-    fputs("}\n", out);
+    const sp_named_table parts[] = {{"verdict", sp_verdict_table(arena, study)},
+                                    {"slo", sp_slo_table(arena, study)},
+                                    {"summary", sp_summary_table(arena, study)},
+                                    {"assumptions", sp_assumptions_table(arena, study)}};
+    sp_print_json_tables(out, study->name, parts, SP_COUNT(parts));
 }
 
 void sp_print_study(FILE *out, const sp_study *study, sp_output format)

@@ -98,13 +98,14 @@ static void run_outages(runner *run, sp_job job, case_run *state)
 
 static void run_replication(runner *run, sp_job job, case_run *state, uint32_t replication)
 {
+    const uint32_t first = run->study->cases[state - run->runs].first_replication;
     const sp_job_store *const store = run->store;
     sp_error error;
     pthread_mutex_unlock(&run->lock);
     sp_tally *const tally = job.tally = sp_tally_new(job.model, &run->calls);
     const sp_sink sink = sp_tally_sink(tally);
     const bool done = (store->load ? store->load(store->context, &job, &error)
-                                   : sp_simulate(job.model, replication, &sink, &error)) &&
+                                   : sp_simulate(job.model, first + replication, &sink, &error)) &&
                       (!store->save || store->save(store->context, &job, &error));
     pthread_mutex_lock(&run->lock);
     if (!done) note_failure(run, &error);

@@ -7,7 +7,7 @@
 
 #include <stdlib.h>
 
-static bool name_the_variant(const sp_study *study, const sp_case *at, sp_error *error)
+bool sp_name_the_variant(const sp_study *study, const sp_case *at, sp_error *error)
 {
     const size_t used = strlen(error->message);
     if (study->count > 1)
@@ -58,7 +58,7 @@ static bool bind_cases(sp_study *study, const char *folder, sp_error *error)
         at->variant = &study->variants.items[i];
         at->spec = sp_bind(&binding, &sp_scenario_block, at->variant->tree, error);
         at->slos = at->spec ? sp_parse_slos(arena, at->spec, error) : NULL;
-        if (!at->slos) return i > 0 && name_the_variant(study, at, error);
+        if (!at->slos) return i > 0 && sp_name_the_variant(study, at, error);
         at->assumptions = binding.assumptions;
         defaults[i] = binding.defaults;
         if (!add_inputs(study, binding.files, error)) return false;
@@ -114,11 +114,11 @@ static bool build_cases(sp_study *study, sp_error *error)
     double kept_bytes = 0;
     for (sp_case *at = study->cases; at < study->cases + study->count; at++) {
         at->model = sp_model_take(study->traffic, at->spec, error);
-        if (!at->model) return name_the_variant(study, at, error);
+        if (!at->model) return sp_name_the_variant(study, at, error);
         at->size = size_of(at->model);
         const double result_bytes =
             (double)study->count * (double)sizeof(sp_shard_row) * at->size.shards;
-        if (!check_case(at, result_bytes, error)) return name_the_variant(study, at, error);
+        if (!check_case(at, result_bytes, error)) return sp_name_the_variant(study, at, error);
         kept_bytes += model_bytes(at->model);
         if (study->count == 1 || kept_bytes <= most_kept_bytes) continue;
         sp_model_give(study->traffic, at->model);

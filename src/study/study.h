@@ -50,6 +50,8 @@ sp_study *sp_study_prepare(const sp_scenario *scenario, sp_error *error);
 void sp_study_free(sp_study *study);
 /* The variant with this name, or the first for NULL. Returns NULL on an error. */
 const sp_case *sp_find_case(const sp_study *study, const char *name, sp_error *error);
+/* Adds its name to an error, if there are several. Returns false. */
+bool sp_name_the_variant(const sp_study *study, const sp_case *at, sp_error *error);
 
 typedef struct sp_run_options {
     unsigned threads; /* 0 for one a core */

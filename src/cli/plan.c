@@ -1,0 +1,74 @@
+#include "cli/run.h"
+#include "report/parts.h"
+#include "report/plan_tables.h"
+
+static const sp_flag plan_flags[] = {
+    {"keep", NULL, "Judges the cluster as written, in place of searching for a size."},
+    {"survive", "LOSS", "The plan must also hold after losing any one `machine`, or `zone`."},
+    {0},
+};
+
+static bool read_options(const sp_arguments *arguments, const sp_run_settings *settings,
+                         sp_plan_options *options, sp_error *error)
+{
+    const sp_field survive_field = {.name = "survive", SP_WORDS("machine", "zone")};
+    sp_value loss;
+    if (!sp_flag_read(arguments, &survive_field, &loss, error)) return false;
+    *options =
+        (sp_plan_options){.run = settings->options, .keep = sp_flag_value(arguments, "keep")};
+    if (loss.present) options->survive = loss.word ? SP_SURVIVE_ZONE : SP_SURVIVE_MACHINE;
+    return true;
+}
+
+static bool report(sp_arena *arena, const sp_plans *plans, const char *folder,
+                   const sp_run_settings *settings, sp_error *error)
+{
+    sp_error warning = {0};
+    if (!sp_write_results_with(plans->study, sp_plan_files(arena, plans), folder,
+                               settings->plots ? &warning : NULL, error))
+        return false;
+    if (settings->prints) sp_print_plans(stdout, plans, settings->format);
+    sp_tell_where_results_are(arena, folder, settings, &warning);
+    *error = (sp_error){.status = SP_SLO_NOT_MET};
+    return sp_some_plan_passes(plans);
+}
+
+static bool plan_study(sp_arena *arena, const sp_scenario *scenario, sp_study *study,
+                       const sp_plan_options *options, sp_run_settings *settings, sp_error *error)
+{
+    const char *const folder =
+        settings->folder ? settings->folder : sp_default_folder(arena, study->name);
+    sp_plans plans = {0};
+    const bool planned =
+        sp_check_holds_no_part(folder, error) &&
+        sp_check_results_folder_with(study, sp_plan_files(arena, NULL), folder, error) &&
+        sp_plan_study(study, scenario->folder, options, &plans, error);
+    sp_clear_progress(settings);
+    const bool passed = planned && report(arena, &plans, folder, settings, error);
+    sp_plans_free(&plans);
+    return passed;
+}
+
+static bool plan(const sp_arguments *arguments, sp_error *error)
+{
+    sp_run_settings settings;
+    sp_plan_options options;
+    if (!sp_read_run_flags(arguments, &settings, error) ||
+        !read_options(arguments, &settings, &options, error))
+        return false;
+    sp_scenario *const scenario = sp_scenario_load(arguments->words[0], error);
+    sp_study *const study = scenario && sp_apply_scenario_flags(arguments, scenario, error)
+                                ? sp_study_prepare(scenario, error)
+                                : NULL;
+    const bool done =
+        study && plan_study(arguments->arena, scenario, study, &options, &settings, error);
+    sp_study_free(study);
+    sp_scenario_free(scenario);
+    return done;
+}
+
+const sp_command sp_plan_command = {
+    "plan", "FILE", "Finds the fewest shards that meet the slo, with their cost and runway.",
+    1,      1,      {plan_flags, sp_scenario_flags, sp_run_flags},
+    plan,
+};

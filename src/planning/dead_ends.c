@@ -1,0 +1,90 @@
+/* Reasons why more shards cannot help, each with what would. */
+#include "planning/planner.h"
+
+static const char *overwork(sp_planner *planner, const sp_candidate *candidate)
+{
+    const sp_offered *const offered = &candidate->offered;
+    const double load = sp_load_in(planner, candidate->month);
+    const double keyed = fmax(offered->one_key, offered->newest);
+    const double floor = (keyed + offered->scatter) * load;
+    if (offered->lock * load >= 1)
+        return "one key's serial calls, which need its lock for more than all of the time. Split "
+               "the key with placement.salt, or shorten those calls";
+    if (!sp_exceeds(floor, planner->max_utilization)) return NULL;
+    const char *const busy = SAY("%s busy at any count, past plan.max_utilization of %s",
+                                 SHARE(floor), SHARE(planner->max_utilization));
+    if (offered->scatter > keyed)
+        return SAY("fan-out: queries that ask every shard keep a machine %s. Give them the shard "
+                   "key or a global index, or spread them over replicas with read_from",
+                   busy);
+    if (offered->newest > offered->one_key)
+        return SAY("the newest range: every insert goes to the last shard, and keeps it %s. Hash "
+                   "the key, or shard by another",
+                   busy);
+    return SAY("one tenant, which outgrows a shard: the largest key keeps its machine %s. Split it "
+               "with placement.salt, serve its reads from replicas, copies or a cache, or use "
+               "machines with more workers",
+               busy);
+}
+
+static const char *overfill(sp_planner *planner, const sp_candidate *candidate)
+{
+    const sp_placement *const placement = &candidate->model->main.placement;
+    const sp_fullness least = sp_least_fullness(planner, candidate->model, candidate->month);
+    const sp_limit limit = sp_storage_limit(planner, least);
+    if (!limit) return NULL;
+    const char *const needs =
+        SAY("%s, which needs %s of a machine's %s", sp_show(least.bytes, SP_UNIT_BYTES).text,
+            SHARE(limit == SP_LIMIT_DISK ? least.disk : least.memory),
+            limit == SP_LIMIT_DISK ? "disk" : "memory");
+    if (placement->new_keys && placement->ranges)
+        return SAY("the newest range: every insert goes to the last shard, and adds %s. Hash the "
+                   "key, or shorten data.retention",
+                   needs);
+    return SAY("one tenant, which outgrows a shard: the largest key holds %s. Split it with "
+               "placement.salt, shard by a finer key, or use larger machines",
+               needs);
+}
+
+const char *sp_dead_end_by_arithmetic(sp_planner *planner, const sp_candidate *candidate)
+{
+    if (candidate->offered.strands && candidate->model->main.placement.width == 1)
+        return SAY("the loss itself: it leaves a shard without the replicas that a read or write "
+                   "needs. Raise cluster.replicas%s, or lower the quorums",
+                   planner->options->survive == SP_SURVIVE_ZONE ? " and cluster.zones" : "");
+    const char *const overworked = overwork(planner, candidate);
+    return overworked ? overworked : overfill(planner, candidate);
+}
+
+static const char *unavailable(sp_planner *planner, const sp_candidate *candidate,
+                               const sp_ruling *ruling)
+{
+    if (ruling->judgement != SP_FAIL) return NULL;
+    return SAY("%s, on %s, the fewest that carry the load. %s. Add replicas, or shorten repair or "
+               "failover",
+               ruling->why, sp_say_shards(planner, candidate->shards),
+               candidate->offered.fans_out
+                   ? "Fan-out needs every shard up, so availability worsens with every shard added"
+                   : "More shards leave each one as likely to be down");
+}
+
+/* With next to no load nothing queues, and what is left of the latency no shard takes away. */
+const char *sp_dead_end_by_trial(sp_planner *planner, const sp_candidate *candidate,
+                                 const sp_ruling *ruling)
+{
+    if (!candidate->offered.only_widens) return NULL;
+    if (ruling->by_outages) return unavailable(planner, candidate, ruling);
+    const double trickle = fmin(1e-4 / candidate->offered.busiest, 1);
+    const sp_trial trial = {fmax(trickle, 1e-5), SP_PILOT_CALLS, .idle = true};
+    const sp_ruling idle = sp_decide(planner, candidate, trial, 4, 16.0 * SP_PILOT_CALLS);
+    if (idle.judgement != SP_FAIL || planner->failed) return NULL;
+    if (candidate->offered.fans_out && candidate->shards > 1)
+        return SAY("%s, even with no queueing on %s, and fewer do not pass. Fan-out waits for its "
+                   "slowest shard, so its tail worsens with every shard added. Give those queries "
+                   "the shard key or a global index, hedge them, set wait_for, or use fewer and "
+                   "larger machines",
+                   idle.why, sp_say_shards(planner, candidate->shards));
+    return SAY("%s, even with no queueing: the service time alone breaks it. Make the queries "
+               "faster, hedge or cache them, or loosen the line",
+               idle.why);
+}

@@ -1,0 +1,171 @@
+/* From the scenario as written to the ones that a plan tries. */
+#include "planning/planner.h"
+#include "scenario/override.h"
+#include "study/schema.h"
+
+bool sp_is_set_aside(const sp_planner *planner, const sp_event_spec *event)
+{
+    const bool numbered =
+        event->fail.shard.present || event->slow.shard.present || event->stall.shard.present;
+    return event->reshard.self.present || event->schema_change.self.present ||
+           (numbered && !planner->options->keep);
+}
+
+static bool check_lines(const sp_planner *planner)
+{
+    static const char *const of_changes[] = {"moved_", "reshard_", "schema_"};
+    const sp_scenario_spec *const spec = planner->written;
+    for (const sp_slo *line = planner->slos; line < planner->slos + spec->slo.count; line++) {
+        bool needs_one =
+            line->during &&
+            sp_is_set_aside(planner, SP_ITEM(spec->events, sp_event_spec, line->event));
+        for (size_t i = 0; i < SP_COUNT(of_changes); i++)
+            needs_one |= strstr(line->metric.name, of_changes[i]) == line->metric.name;
+        if (needs_one)
+            return sp_fail(planner->error, line->pos,
+                           "slo: '%.80s' needs an event that plan sets aside (a reshard, a schema "
+                           "change or, without --keep, one on a numbered shard); remove the line, "
+                           "or check it with run",
+                           line->text);
+    }
+    return true;
+}
+
+static bool check_workers(const sp_planner *planner)
+{
+    const sp_cluster_spec *const cluster = &planner->written->cluster;
+    const sp_value *workers = &cluster->workers;
+    for (size_t i = 0; i < cluster->pools.count; i++)
+        if (SP_ITEM(cluster->pools, sp_pool_spec, i)->workers.is_word)
+            workers = &SP_ITEM(cluster->pools, sp_pool_spec, i)->workers;
+    return (workers->written && !workers->is_word) ||
+           sp_fail(planner->error, workers->pos,
+                   "a plan hangs on how many calls a machine serves at once; write "
+                   "cluster.workers as a number, such as its cores");
+}
+
+static bool check_count_is_free(const sp_planner *planner)
+{
+    static const char *const fixing[] = {"bounds", "file"};
+    const sp_scenario_spec *const spec = planner->written;
+    if (spec->cluster.pools.count)
+        return sp_fail(planner->error, spec->cluster.pools.self.pos,
+                       "cluster.pools name shards by number, so the count cannot change; use "
+                       "--keep, or remove them");
+    for (size_t i = 0; i < SP_COUNT(fixing); i++) {
+        const sp_node *const node = sp_node_get(sp_node_get(planner->tree, "placement"), fixing[i]);
+        if (node && node->kind != SP_NODE_NULL)
+            return sp_fail(planner->error, node->pos,
+                           "placement.%s fixes the number of shards; use --keep, or remove it",
+                           fixing[i]);
+    }
+    return true;
+}
+
+bool sp_check_plannable(sp_planner *planner)
+{
+    const sp_scenario_spec *const spec = planner->written;
+    if (spec->placement.auto_split.self.present)
+        return sp_fail(planner->error, spec->placement.auto_split.self.pos,
+                       "plan sizes a placement that stands still, and auto_split moves it; write "
+                       "split: load in its place, or use run");
+    if (planner->tenant_growth > 0 && (!spec->tenants.count.present || sp_ids_grow(&spec->tenants)))
+        return sp_fail(planner->error, spec->growth.tenants.pos,
+                       "growth.tenants adds generated tenants, and these come from a file or a "
+                       "trace, or are dates or increasing ids; use growth.load");
+    return check_workers(planner) && check_lines(planner) &&
+           (planner->options->keep || check_count_is_free(planner));
+}
+
+typedef struct editor {
+    sp_arena *arena;
+    const sp_node *tree; /* NULL after an error */
+    sp_error *error;
+} editor;
+
+static void set_node(editor *edit, const char *path, const sp_node *node)
+{
+    if (edit->tree)
+        edit->tree = sp_override_path(edit->arena, &sp_scenario_block, edit->tree,
+                                      (sp_entry){path, node->pos, node}, edit->error);
+}
+
+static const sp_node *number_for(sp_arena *arena, const sp_value *old, double number,
+                                 const char *unit)
+{
+    return sp_node_scalar(arena, sp_format(arena, "%.15g%s", number, unit), old->pos);
+}
+
+static void set_number(editor *edit, const char *path, const sp_value *old, double number,
+                       const char *unit)
+{
+    set_node(edit, path, number_for(edit->arena, old, number, unit));
+}
+
+/* More tenants than this would only cost time: each is by then a speck of a shard's load. */
+static void add_tenants(editor *edit, const sp_tenants_spec *tenants, double factor)
+{
+    const double most = fmax(tenants->count.number, 1e6);
+    const double count = fmin(round(tenants->count.number * factor), most);
+    if (count == tenants->count.number && count < most) return;
+    set_number(edit, "tenants.count", &tenants->count, count, "");
+    if (!tenants->top.count) return;
+    sp_node *const top = sp_node_new(edit->arena, SP_NODE_LIST, tenants->top.self.pos);
+    for (size_t i = 0; i < tenants->top.count; i++) {
+        const sp_value *const share = SP_ITEM(tenants->top, sp_value, i);
+        sp_node_append(
+            edit->arena, top,
+            (sp_entry){.node = number_for(edit->arena, share, share->number / factor, "")});
+    }
+    set_node(edit, "tenants.top", top);
+}
+
+static void set_events_aside(const sp_planner *planner, sp_arena *arena, sp_list *events)
+{
+    sp_event_spec *const kept = SP_NEW(arena, sp_event_spec, events->count);
+    size_t count = 0;
+    for (size_t i = 0; i < events->count; i++)
+        if (!sp_is_set_aside(planner, SP_ITEM(*events, sp_event_spec, i)))
+            kept[count++] = *SP_ITEM(*events, sp_event_spec, i);
+    *events = (sp_list){events->self, count, kept};
+}
+
+/* A trace that is played faster is over sooner, and what happens during it comes sooner too. */
+static void keep_pace_with_trace(sp_arena *arena, sp_scenario_spec *spec, double load)
+{
+    sp_event_spec *const events = SP_NEW(arena, sp_event_spec, spec->events.count);
+    for (size_t i = 0; i < spec->events.count; i++) {
+        events[i] = *SP_ITEM(spec->events, sp_event_spec, i);
+        events[i].at.number /= load;
+    }
+    spec->events.items = events;
+    spec->duration.number /= load;
+    spec->warmup.number /= load;
+}
+
+sp_scenario_spec *sp_derive(const sp_planner *planner, sp_arena *arena, uint32_t shards,
+                            double month, double load, sp_error *error)
+{
+    const sp_scenario_spec *const written = planner->written;
+    const sp_workload_spec *const workload = &written->workload;
+    const sp_value *const speedup = &workload->trace.speedup;
+    editor edit = {arena, planner->tree, error};
+    set_number(&edit, "cluster.shards", &written->cluster.shards, shards, "");
+    if (workload->trace.self.present)
+        set_number(&edit, "workload.trace.speedup", speedup, speedup->number * load, "");
+    else
+        set_number(&edit, "workload.rate", &workload->rate, workload->rate.number * load, "/s");
+    if (workload->daily.count)
+        set_node(&edit, "workload.daily", sp_node_new(arena, SP_NODE_NULL, SP_NOWHERE));
+    if (planner->tenant_growth * month > 0)
+        add_tenants(&edit, &written->tenants, exp(planner->tenant_growth * month));
+    sp_binding binding = {.arena = arena, .folder = planner->folder};
+    const sp_scenario_spec *const bound =
+        edit.tree ? sp_bind(&binding, &sp_scenario_block, edit.tree, error) : NULL;
+    if (!bound) return NULL;
+    sp_scenario_spec *const spec = SP_NEW(arena, sp_scenario_spec, 1);
+    *spec = *bound;
+    set_events_aside(planner, arena, &spec->events);
+    if (workload->trace.self.present) keep_pace_with_trace(arena, spec, load);
+    return spec;
+}

@@ -1,0 +1,181 @@
+/* A plan in sentences. */
+#include "planning/planner.h"
+
+#define SHOW(value, unit) sp_show(value, SP_UNIT_##unit).text
+
+enum { MOST_NOTES = 24 };
+
+void sp_note_plan(sp_planner *planner, const char *topic, const char *text)
+{
+    sp_plan *const plan = planner->plan;
+    if (!plan->notes) plan->notes = SP_NEW(&plan->arena, sp_plan_note, MOST_NOTES);
+    if (plan->note_count < MOST_NOTES)
+        plan->notes[plan->note_count++] = (sp_plan_note){topic, text};
+}
+
+static const char *say_count(const sp_planner *planner, uint32_t count, const char *noun)
+{
+    return SAY("%u %s%s", count, noun, count == 1 ? "" : "s");
+}
+
+const char *sp_say_shards(const sp_planner *planner, uint32_t shards)
+{
+    return say_count(planner, shards, "shard");
+}
+
+static const char *say_limit(const sp_planner *planner, sp_limit limit)
+{
+    switch (limit) {
+    case SP_LIMIT_SLO: return "the slo";
+    case SP_LIMIT_DISK: return SAY("disk: the fullest reaches %s", SHARE(planner->max_disk));
+    case SP_LIMIT_MEMORY: return "memory: the hot data no longer fits";
+    case SP_LIMIT_LOSS: return "the loss: a shard cannot answer after it";
+    default:
+        return SAY("utilization: the busiest machine reaches %s", SHARE(planner->max_utilization));
+    }
+}
+
+static const char *say_demand(const sp_planner *planner)
+{
+    const sp_plan *const plan = planner->plan;
+    return SAY("%s%s %s", SHOW(plan->rate, RATE),
+               isnan(plan->bytes) ? "" : SAY(" and %s", SHOW(plan->bytes, BYTES)),
+               plan->horizon > 0 ? SAY("in %.3g months", plan->horizon) : "today");
+}
+
+static void tell_size(sp_planner *planner, const sp_ruling *ruling)
+{
+    const sp_plan *const plan = planner->plan;
+    const char *const size = SAY("%s (%s%s)", sp_say_shards(planner, plan->shards),
+                                 say_count(planner, plan->machines, "machine"),
+                                 isnan(plan->cost) ? "" : SAY(", %.10g a month", plan->cost));
+    const char *const demand = say_demand(planner);
+    const char *text = NULL;
+    if (!planner->options->keep)
+        text = SAY("For %s, use %s.%s", demand, size,
+                   ruling->why ? SAY(" One fewer is held back by %s.", ruling->why) : "");
+    else if (plan->judgement == SP_PASS)
+        text = SAY("For %s, the cluster as written passes: %s.", demand, size);
+    else
+        text =
+            SAY("For %s, the cluster as written, %s, %s %s.", demand, size,
+                plan->judgement == SP_FAIL ? "fails on" : "is too close to call on", ruling->why);
+    sp_note_plan(planner, "plan", text);
+}
+
+static void tell_runway(sp_planner *planner)
+{
+    const sp_plan *const plan = planner->plan;
+    const char *const rate = plan->max_rate > 0
+                                 ? SAY("It passes up to %s", SHOW(plan->max_rate, RATE))
+                                 : "It passes at no rate";
+    const char *text = NULL;
+    if (isinf(plan->runway))
+        text = SAY("%s, and as written nothing grows to a limit. The nearest is %s.", rate,
+                   plan->limit);
+    else if (plan->runway > 0)
+        text = SAY("%s, and lasts %.3g months. The first limit is %s.", rate, plan->runway,
+                   plan->limit);
+    else
+        text = SAY("%s, and has no runway. The limit is %s.", rate, plan->limit);
+    sp_note_plan(planner, "runway", text);
+}
+
+static void tell_close_calls(sp_planner *planner)
+{
+    const sp_plan *const plan = planner->plan;
+    for (const sp_plan_point *size = plan->sizes; size < plan->sizes + plan->size_count; size++) {
+        if (size->judgement != SP_UNSURE || (plan->shards && size->shards >= plan->shards))
+            continue;
+        sp_note_plan(planner, "close",
+                     SAY("At %s it stayed too close to call, so that size is not recommended; it "
+                         "may well pass.",
+                         sp_say_shards(planner, size->shards)));
+        return;
+    }
+}
+
+static void tell_loss(sp_planner *planner, const sp_candidate *chosen)
+{
+    const sp_target_spec *const loss = &chosen->offered.loss;
+    const double gap = planner->plan->failover_gap;
+    sp_note_plan(planner, "survive",
+                 SAY("The slo and plan.max_utilization are also judged after the worst loss, of "
+                     "%s.%s",
+                     loss->zone.present ? SAY("zone %.0f", loss->zone.number)
+                                        : SAY("shard %.0f's first machine", loss->shard.number),
+                     gap > 0 ? SAY(" Apart from that, calls that need a lost primary fail for the "
+                                   "%s of failover.",
+                                   SHOW(gap, TIME))
+                             : ""));
+}
+
+static void tell_gaps(sp_planner *planner)
+{
+    const sp_scenario_spec *const spec = planner->written;
+    const bool has_data = !isnan(planner->plan->bytes);
+    const bool grows = planner->load_growth + planner->tenant_growth > 0;
+    const struct {
+        bool applies;
+        const char *text;
+    } gaps[] = {
+        {!spec->slo.count, "There is no slo, so only headroom sets the size."},
+        {grows && !spec->growth.horizon.present,
+         "There is no growth.horizon, so the size is for today."},
+        {spec->cluster.disk.present != has_data && isnan(planner->plan->disk),
+         "Disk is not checked: that needs both cluster.disk and data.size."},
+        {(spec->cluster.memory.present || spec->data.hot.present) && isnan(planner->plan->memory),
+         "Memory is not checked: that needs cluster.memory, data.hot and data.size."},
+        {has_data && grows && !spec->data.row.present,
+         "There is no data.row, so the data is taken to grow as the traffic does."},
+        {has_data && planner->plan->bytes_today == 0,
+         "There is no data.size, so the disks are taken to be empty today."},
+    };
+    for (size_t i = 0; i < SP_COUNT(gaps); i++)
+        if (gaps[i].applies) sp_note_plan(planner, "assumed", gaps[i].text);
+}
+
+static void tell_set_aside(sp_planner *planner)
+{
+    const sp_list *const events = &planner->written->events;
+    const char *names = NULL;
+    for (size_t i = 0; i < events->count; i++) {
+        const sp_event_spec *const event = SP_ITEM(*events, sp_event_spec, i);
+        if (sp_is_set_aside(planner, event))
+            names =
+                names ? SAY("%.400s, %.80s", names, sp_event_name(event)) : sp_event_name(event);
+    }
+    if (names)
+        sp_note_plan(planner, "set_aside",
+                     SAY("These events are set aside, since they change the cluster or name a "
+                         "shard by number: %s. Use run for them.",
+                         names));
+}
+
+void sp_tell_plan(sp_planner *planner, const sp_candidate *chosen, const sp_ruling *ruling)
+{
+    sp_plan *const plan = planner->plan;
+    if (plan->shards) {
+        plan->limit = say_limit(planner, plan->binds);
+        tell_size(planner, ruling);
+        tell_runway(planner);
+    } else {
+        plan->limit = ruling->why;
+        sp_note_plan(planner, "plan",
+                     SAY("For %s, no size %s. The limit is %s.", say_demand(planner),
+                         plan->judgement == SP_FAIL ? "passes" : "is shown to pass", ruling->why));
+    }
+    tell_close_calls(planner);
+    if (plan->shards && planner->options->survive) tell_loss(planner, chosen);
+    if (chosen->unlucky)
+        sp_note_plan(planner, "luck",
+                     "The keys are generated, so it is judged on an unlucky placement: 19 draws "
+                     "in 20 spread them better. With real keys from a file it may need less.");
+    else if (plan->shards && chosen->model->main.placement.caveat)
+        sp_note_plan(planner, "best_case", SAY("%s", chosen->model->main.placement.caveat));
+    tell_gaps(planner);
+    tell_set_aside(planner);
+    sp_note_plan(planner, "not_modelled",
+                 "Not modelled: connections, IOPS, network bandwidth, vacuum and compaction, and "
+                 "the disk that indexes and logs take beyond data.size and data.row.");
+}

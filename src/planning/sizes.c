@@ -1,0 +1,278 @@
+/* The search over shard counts. A hash of skewed keys can pass at one count and fail at the next,
+ * so every count is taken in turn: by arithmetic, then by pilots, then on fresh seeds. */
+#include "planning/planner.h"
+
+enum {
+    MOST_PILOT_CALLS = 16000000,
+    MOST_CONFIRMING_CALLS = 64000000,
+    NEIGHBOURS = 3, /* counts shown on each side of the answer */
+    /* After so many failed pilots, far larger counts are tried, to see if any will pass. */
+    PATIENCE = 24,
+    CLOSE_CALL = 6, /* failed pilots that one takes as long as */
+};
+
+sp_plan_point sp_point_of(const sp_planner *planner, const sp_candidate *candidate, double load,
+                          const sp_ruling *ruling)
+{
+    return (sp_plan_point){.shards = candidate->shards,
+                           .rate = planner->plan->rate_today * load,
+                           .p99 = ruling->p99,
+                           .low = ruling->low,
+                           .high = ruling->high,
+                           .utilization = ruling->utilization,
+                           .cost = sp_monthly_cost(candidate->model),
+                           .judgement = ruling->judgement};
+}
+
+static double load_at_horizon(const sp_planner *planner)
+{
+    return sp_load_in(planner, planner->plan->horizon);
+}
+
+/* Keeps the counts in order, each once. */
+static void record(sp_planner *planner, const sp_candidate *candidate, const sp_ruling *ruling)
+{
+    sp_plan *const plan = planner->plan;
+    size_t at = plan->size_count;
+    while (at && plan->sizes[at - 1].shards >= candidate->shards) at--;
+    if (at == plan->size_count || plan->sizes[at].shards != candidate->shards) {
+        plan->sizes = sp_reallocate(plan->sizes, plan->size_count + 1, sizeof *plan->sizes);
+        memmove(plan->sizes + at + 1, plan->sizes + at,
+                (plan->size_count++ - at) * sizeof *plan->sizes);
+    }
+    plan->sizes[at] = sp_point_of(planner, candidate, load_at_horizon(planner), ruling);
+}
+
+static sp_ruling ruled_out(sp_limit limit, const char *why, double utilization)
+{
+    return (sp_ruling){.judgement = limit ? SP_FAIL : SP_PASS,
+                       .limit = limit,
+                       .why = why,
+                       .p99 = NAN,
+                       .low = NAN,
+                       .high = NAN,
+                       .utilization = utilization};
+}
+
+/* Under a retention the data may shrink first, but it is never largest between the two ends. */
+static sp_ruling by_arithmetic(sp_planner *planner, const sp_candidate *candidate)
+{
+    const sp_offered *const offered = &candidate->offered;
+    const double load = load_at_horizon(planner);
+    const double busiest = offered->busiest * load;
+    if (offered->strands && candidate->model->main.placement.most_shards == 1)
+        return ruled_out(SP_LIMIT_LOSS, "the loss itself, which leaves a shard without a quorum",
+                         busiest);
+    if (sp_exceeds(offered->least * load, planner->max_utilization))
+        return ruled_out(SP_LIMIT_UTILIZATION,
+                         SAY("plan.max_utilization of %s%s (the busiest machine is at %s)",
+                             SHARE(planner->max_utilization),
+                             planner->options->survive ? " after the loss" : "", SHARE(busiest)),
+                         busiest);
+    for (int today = 0; today <= planner->written->data.retention.present; today++) {
+        const sp_fullness full =
+            sp_fullness_in(planner, candidate->model, today ? 0 : planner->plan->horizon);
+        const sp_limit limit = sp_storage_limit(planner, full);
+        if (limit == SP_LIMIT_DISK)
+            return ruled_out(limit,
+                             SAY("plan.max_disk of %s (the fullest disk is at %s)",
+                                 SHARE(planner->max_disk), SHARE(full.disk)),
+                             busiest);
+        if (limit)
+            return ruled_out(limit, SAY("memory (the hot data needs %s of it)", SHARE(full.memory)),
+                             busiest);
+    }
+    return ruled_out(SP_LIMIT_NONE, NULL, busiest);
+}
+
+static sp_ruling by_pilots(sp_planner *planner, const sp_candidate *candidate, double most_calls)
+{
+    const sp_trial trial = {load_at_horizon(planner), SP_PILOT_CALLS, .outages = true};
+    return sp_decide(planner, candidate, trial, 2, most_calls);
+}
+
+static sp_ruling confirmed(sp_planner *planner, const sp_candidate *candidate, double calls,
+                           double most_calls)
+{
+    const sp_trial trial = {load_at_horizon(planner), calls, .outages = true, .confirms = true};
+    return sp_decide(planner, candidate, trial, 2, most_calls);
+}
+
+/* The simulated figures, under what arithmetic has already decided. */
+static sp_ruling overruled(sp_ruling simulated, const sp_ruling *arithmetic)
+{
+    if (!arithmetic->limit) return simulated;
+    simulated.judgement = SP_FAIL;
+    simulated.limit = arithmetic->limit;
+    simulated.why = arithmetic->why;
+    return simulated;
+}
+
+static bool open_written_size(sp_planner *planner, sp_candidate *chosen)
+{
+    const uint32_t shards = (uint32_t)planner->written->cluster.shards.number;
+    if (sp_candidate_open(planner, shards, planner->plan->horizon, chosen)) return true;
+    if (!planner->failed) *planner->error = chosen->refusal;
+    planner->failed = true;
+    return false;
+}
+
+sp_ruling sp_judge_written_size(sp_planner *planner, sp_candidate *chosen)
+{
+    if (!open_written_size(planner, chosen)) return (sp_ruling){.judgement = SP_FAIL};
+    const sp_ruling arithmetic = by_arithmetic(planner, chosen);
+    const sp_ruling ruling = overruled(confirmed(planner, chosen, 4.0 * SP_PILOT_CALLS,
+                                                 arithmetic.limit ? 0 : MOST_CONFIRMING_CALLS),
+                                       &arithmetic);
+    record(planner, chosen, &ruling);
+    return ruling;
+}
+
+/* No placement beats an even spread, and more shards never mean less work or data in all. */
+static double fewest_if_even(const sp_planner *planner, const sp_candidate *candidate)
+{
+    const sp_scenario_spec *const spec = planner->written;
+    const double bytes = planner->plan->bytes;
+    double fewest = candidate->offered.total * load_at_horizon(planner) / planner->max_utilization;
+    if (spec->cluster.disk.present)
+        fewest = fmax(fewest, bytes / (spec->cluster.disk.number * planner->max_disk));
+    if (spec->cluster.memory.present)
+        fewest = fmax(fewest, bytes * spec->data.hot.number / spec->cluster.memory.number);
+    return floor(fewest);
+}
+
+typedef struct search {
+    uint32_t most;
+    uint32_t passes_at; /* a larger count whose pilot passed, or 0 */
+    unsigned strikes;
+    bool has_begun, idle_tried;
+    const char *dead_end;
+    sp_ruling last; /* of the last count that could be laid out */
+    uint32_t last_shards;
+} search;
+
+/* Tries about twice as many, four times as many, and so on. Odd counts share fewer collisions. */
+static uint32_t look_ahead(sp_planner *planner, uint32_t from, uint32_t most)
+{
+    for (uint32_t shards = from; shards < most && !planner->failed;) {
+        shards = (uint32_t)fmin(2.0 * shards + 1, most);
+        sp_candidate far;
+        sp_ruling ruling = {.judgement = SP_FAIL};
+        if (sp_candidate_open(planner, shards, planner->plan->horizon, &far)) {
+            ruling = by_arithmetic(planner, &far);
+            if (!ruling.limit) ruling = by_pilots(planner, &far, MOST_PILOT_CALLS);
+            record(planner, &far, &ruling);
+        }
+        sp_candidate_close(planner, &far);
+        if (ruling.judgement == SP_PASS) return shards;
+    }
+    return 0;
+}
+
+static void weigh_failed_pilot(sp_planner *planner, const sp_candidate *candidate, search *state)
+{
+    if (state->last.by_outages || !state->idle_tried)
+        state->dead_end = sp_dead_end_by_trial(planner, candidate, &state->last);
+    state->idle_tried = true;
+    state->strikes += state->last.judgement == SP_UNSURE ? CLOSE_CALL : 1;
+    if (state->dead_end || state->strikes < PATIENCE || candidate->shards < state->passes_at)
+        return;
+    state->strikes = 0;
+    state->passes_at = look_ahead(planner, candidate->shards, state->most);
+    if (state->passes_at || candidate->shards == state->most) return;
+    state->dead_end = sp_dead_end_by_trial(planner, candidate, &state->last);
+    if (!state->dead_end)
+        state->dead_end =
+            SAY("%s; so it is at every doubling up to %s. More shards do not cure it: try more "
+                "workers, placement.dedicate or salt for the largest tenants, or a looser line",
+                state->last.why, sp_say_shards(planner, state->most));
+}
+
+static bool passes(sp_planner *planner, const sp_candidate *candidate, search *state)
+{
+    sp_ruling ruling = by_arithmetic(planner, candidate);
+    const bool simulated = !ruling.limit;
+    if (simulated) ruling = by_pilots(planner, candidate, MOST_PILOT_CALLS);
+    if (simulated && ruling.judgement != SP_FAIL && ruling.leans_to_pass && !ruling.by_outages)
+        ruling = confirmed(planner, candidate, 2 * ruling.calls, MOST_CONFIRMING_CALLS);
+    record(planner, candidate, &ruling);
+    if (ruling.judgement == SP_PASS) {
+        const bool follows = state->last_shards && state->last_shards + 1 == candidate->shards;
+        ruling.limit = follows ? state->last.limit : SP_LIMIT_NONE;
+        ruling.why = follows ? state->last.why : NULL;
+    }
+    state->last = ruling;
+    state->last_shards = candidate->shards;
+    if (ruling.judgement == SP_PASS) return true;
+    state->dead_end = sp_dead_end_by_arithmetic(planner, candidate);
+    if (simulated && !state->dead_end) weigh_failed_pilot(planner, candidate, state);
+    return false;
+}
+
+/* The next count to try after the first that could be laid out. */
+static uint32_t skip_ahead(const sp_planner *planner, const sp_candidate *first, search *state)
+{
+    const double fewest = fewest_if_even(planner, first);
+    if (!planner->written->plan.max_shards.present)
+        state->most = (uint32_t)fmin(fmax(state->most, 4 * fewest), SP_MOST_SHARDS);
+    state->has_begun = true;
+    return (uint32_t)fmax(first->shards + 1, fmin(fewest - 1, state->most));
+}
+
+/* The ruling of a count that passes names what ruled out the one below it. */
+sp_ruling sp_find_size(sp_planner *planner, sp_candidate *chosen)
+{
+    const sp_scenario_spec *const spec = planner->written;
+    search state = {.most = (uint32_t)(spec->plan.max_shards.present
+                                           ? spec->plan.max_shards.number
+                                           : fmax(1024, spec->cluster.shards.number))};
+    const char *refusal = NULL;
+    for (uint32_t shards = 1, next = 2; shards <= state.most && !state.dead_end && !planner->failed;
+         shards = next++) {
+        if (!sp_candidate_open(planner, shards, planner->plan->horizon, chosen)) {
+            if (shards == state.last_shards + 1) refusal = SAY("%s", chosen->refusal.message);
+        } else if (passes(planner, chosen, &state)) {
+            return state.last;
+        } else if (!state.has_begun) {
+            next = skip_ahead(planner, chosen, &state);
+        }
+        sp_candidate_close(planner, chosen);
+    }
+    if (!state.dead_end && state.last_shards)
+        state.dead_end =
+            SAY("%s, still at %s. %s", state.last.why, sp_say_shards(planner, state.last_shards),
+                state.last_shards < state.most
+                    ? SAY("More cannot be laid out: %s", refusal ? refusal : "see `check`")
+                    : "Raise plan.max_shards, or try larger machines or a placement that balances "
+                      "load, such as a directory");
+    if (open_written_size(planner, chosen)) confirmed(planner, chosen, SP_PILOT_CALLS, 0);
+    sp_ruling none = ruled_out(state.last.limit ? state.last.limit : SP_LIMIT_LAYOUT,
+                               state.dead_end ? state.dead_end : refusal, NAN);
+    if (state.last.judgement == SP_UNSURE) none.judgement = SP_UNSURE;
+    return none;
+}
+
+static bool was_simulated(const sp_plan *plan, uint32_t shards)
+{
+    for (size_t i = 0; i < plan->size_count; i++)
+        if (plan->sizes[i].shards == shards) return !isnan(plan->sizes[i].p99);
+    return false;
+}
+
+void sp_add_neighbours(sp_planner *planner)
+{
+    const sp_plan *const plan = planner->plan;
+    for (uint32_t shards = plan->shards > NEIGHBOURS ? plan->shards - NEIGHBOURS : 1;
+         shards <= plan->shards + NEIGHBOURS; shards++) {
+        if (shards == plan->shards || was_simulated(plan, shards)) continue;
+        sp_candidate near;
+        if (sp_candidate_open(planner, shards, plan->horizon, &near)) {
+            sp_ruling ruling = by_arithmetic(planner, &near);
+            const double calls = ruling.limit ? 0 : 4.0 * SP_PILOT_CALLS;
+            if (ruling.utilization < 1 && (ruling.limit || shards > plan->shards))
+                ruling = overruled(by_pilots(planner, &near, calls), &ruling);
+            if (ruling.limit || shards > plan->shards) record(planner, &near, &ruling);
+        }
+        sp_candidate_close(planner, &near);
+    }
+}

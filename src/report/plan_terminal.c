@@ -1,0 +1,36 @@
+#include "report/plan_tables.h"
+#include "report/tables.h"
+#include "report/terminal.h"
+
+static void print_for_reader(FILE *out, sp_arena *arena, const sp_plans *plans, sp_output format)
+{
+    const sp_screen screen = sp_screen_of(out);
+    const sp_table verdict = sp_plan_verdict_table(arena, plans);
+    sp_print_verdict(&screen, format, sp_format(arena, "Plan for %s", plans->study->name),
+                     &verdict);
+    sp_table overview = sp_plan_overview(arena, plans);
+    if (overview.columns > overview.count / overview.columns) overview = sp_table_turned(&overview);
+    putc('\n', out);
+    sp_table_print(out, &overview, format);
+    sp_print_assumptions(&screen, format, arena, plans->study);
+}
+
+void sp_print_plans(FILE *out, const sp_plans *plans, sp_output format)
+{
+    sp_arena arena = {0};
+    const sp_table plan = sp_plan_table(&arena, plans);
+    if (format == SP_OUTPUT_CSV) {
+        sp_table_print(out, &plan, format);
+    } else if (format == SP_OUTPUT_JSON) {
+        const sp_named_table parts[] = {
+            {"verdict", sp_plan_verdict_table(&arena, plans)},
+            {"plan", plan},
+            {"sizes", sp_plan_sizes_table(&arena, plans)},
+            {"slo", sp_slo_table(&arena, plans->study)},
+            {"assumptions", sp_assumptions_table(&arena, plans->study)}};
+        sp_print_json_tables(out, plans->study->name, parts, SP_COUNT(parts));
+    } else {
+        print_for_reader(out, &arena, plans, format);
+    }
+    sp_arena_free(&arena);
+}
