@@ -26,3 +26,4 @@ migration: {copy_rate: 250MB/s, slowdown: 1.5}
 compare:
   mod-n:   {placement: {strategy: hash}}
   ring:    {placement: {strategy: ring}}
+  buckets: {placement: {strategy: buckets}}

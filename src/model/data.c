@@ -72,19 +72,20 @@ bool sp_data_build(const sp_data_spec *spec, const sp_traffic *traffic, uint32_t
     return true;
 }
 
+void sp_hold(sp_holding *holdings, sp_home home, double size)
+{
+    for (uint32_t i = 0; i < home.ways * home.width; i++) {
+        holdings[home.shards[i]].keys++;
+        holdings[home.shards[i]].share += home.spread == SP_SPREAD_COPY ? size : size / home.ways;
+    }
+}
+
 const sp_holding *sp_holdings(sp_arena *arena, const sp_data *data, const sp_dataset *table,
                               uint32_t shards)
 {
     const sp_population *const keys = table->layout.keys;
     sp_holding *const holdings = SP_NEW(arena, sp_holding, shards);
-    for (uint32_t rank = 0; rank < keys->count; rank++) {
-        const sp_home home = sp_home_of(&table->placement, rank);
-        const double size = sp_data_share(data, keys, rank);
-        for (uint32_t i = 0; i < home.ways * home.width; i++) {
-            holdings[home.shards[i]].keys++;
-            holdings[home.shards[i]].share +=
-                home.spread == SP_SPREAD_COPY ? size : size / home.ways;
-        }
-    }
+    for (uint32_t rank = 0; rank < keys->count; rank++)
+ sp_hold(holdings, sp_home_of(&table->placement, rank), sp_data_share(data, keys, rank));
     return holdings;
 }

@@ -29,6 +29,7 @@ typedef struct sp_holding {
     double keys, share;
 } sp_holding;
 
+void sp_hold(sp_holding *holdings, sp_home home, double size);
 const sp_holding *sp_holdings(sp_arena *arena, const sp_data *data, const sp_dataset *table,
                               uint32_t shards);
 

@@ -4,7 +4,9 @@
 #include "model/model.h"
 #include "placement/reshard.h"
 
+#include <gsl/gsl_sort_double.h>
 #include <math.h>
+#include <stdlib.h>
 
 static const sp_field fields[] = {
     {SP_FIELD(sp_migration_spec, copy_rate), .unit = SP_UNIT_BYTE_RATE,
@@ -34,17 +36,60 @@ const sp_event_spec *sp_reshard_event(const sp_list *events)
     return NULL;
 }
 
-static void join_holders(sp_model *model, sp_migration *migration)
+void sp_order_holders(sp_model *model)
 {
-    const sp_placement *const sides[] = {&model->main.placement, &migration->after.placement};
-    bool *const holds = SP_NEW(&model->arena, bool, model->cluster.shards);
-    uint32_t *const holders = SP_NEW(&model->arena, uint32_t, model->cluster.shards);
-    for (size_t side = 0; side < SP_COUNT(sides); side++)
-        for (uint32_t i = 0; i < sides[side]->holder_count; i++)
-            holds[sides[side]->holders[i]] = true;
-    for (uint32_t s = 0; s < model->cluster.shards; s++)
-        if (holds[s]) holders[migration->all_holder_count++] = s;
+    sp_migration *const migration = model->migration;
+    const sp_placement *const before = &model->main.placement;
+    const uint32_t shards = model->cluster.shards;
+    double *const from = SP_ALLOCATE(double, shards);
+    for (uint32_t s = 0; s < shards; s++) from[s] = INFINITY;
+    for (uint32_t i = 0; i < before->holder_count; i++) from[before->holders[i]] = -INFINITY;
+    for (uint32_t row = 0; row < model->main.layout.keys->count + before->new_keys; row++) {
+        const sp_home home = sp_home_of(&migration->after.placement, row);
+        const double moved = migration->moved_at[sp_unit_of(migration, row)];
+        for (uint32_t i = 0; i < home.ways * home.width; i++)
+            from[home.shards[i]] = fmin(from[home.shards[i]], moved);
+    }
+    size_t *const order = SP_ALLOCATE(size_t, shards);
+    uint32_t *const holders = SP_NEW(&model->arena, uint32_t, shards);
+    double *const holds_from = SP_NEW(&model->arena, double, shards);
+    gsl_sort_index(order, from, 1, shards);
+    for (uint32_t i = 0; i < shards && from[order[i]] < INFINITY; i++) {
+        holders[i] = (uint32_t)order[i];
+        holds_from[i] = from[order[i]];
+        migration->all_holder_count++;
+    }
     migration->all_holders = holders;
+    migration->holds_from = holds_from;
+    free(order);
+    free(from);
+}
+
+sp_home sp_home_at(const sp_model *model, uint32_t row, double time)
+{
+    const sp_migration *const migration = model->migration;
+    const bool moved = migration && time >= migration->moved_at[sp_unit_of(migration, row)];
+    return sp_home_of(moved ? &migration->after.placement : &model->main.placement, row);
+}
+
+/* A shard that stays has 1 / before of the load, and 1 / after once the moving keys have moved. */
+double sp_mean_shard_count(const sp_model *model)
+{
+    const sp_migration *const migration = model->migration;
+    if (!migration) return model->cluster.shards;
+    const sp_population *const keys = model->main.layout.keys;
+    double moving = 0;
+    double moved = 0;
+    for (uint32_t rank = 0; rank < keys->count; rank++) {
+        const uint32_t unit = sp_unit_of(migration, rank);
+        if (!migration->pauses[unit] && migration->end > migration->start) continue;
+        moving += keys->share[rank];
+        moved += keys->share[rank] * fmax(1 - migration->moved_at[unit] / model->duration, 0);
+    }
+    const double done = moving > 0 ? moved / moving : 0;
+    const uint32_t before = model->main.layout.shards;
+    const uint32_t after = sp_shards_after(&sp_reshard_event(&model->spec->events)->reshard, before);
+    return 1 / ((1 - done) / before + done / after);
 }
 
 static bool check_reshard(const sp_model *model, const sp_event_spec *event, sp_error *error)
@@ -56,6 +101,13 @@ static bool check_reshard(const sp_model *model, const sp_event_spec *event, sp_
         if (other->reshard.self.present)
             return sp_fail(error, other->reshard.self.pos,
                            "a run has one reshard at most; study this one in a variant of its own");
+    for (size_t i = 0; i < spec->events.count; i++) {
+        const sp_value *const poison = &SP_ITEM(spec->events, sp_event_spec, i)->poison.self;
+        if (poison->present)
+            return sp_fail(error, poison->pos,
+                           "poison does not follow a tenant that a reshard moves; give each a "
+                           "variant, or name the shards with fail");
+    }
     if (next->self.present && !sp_equal(next->key.text, spec->placement.key.text))
         return sp_fail(
             error, next->key.pos,
@@ -87,11 +139,10 @@ bool sp_prepare_migration(sp_model *model, sp_error *error)
     migration->after.layout.shards = model->cluster.shards;
     migration->unit_of = result.bucket_of;
     migration->units = result.bucket_of
-                           ? result.buckets
+                           ? result.buckets + result.after.home_count
                            : model->main.layout.keys->count + model->main.placement.new_keys;
     migration->moved_buckets = result.bucket_of ? (double)result.moved_buckets : NAN;
     migration->start = event->at.number;
     migration->cutover = model->spec->migration.cutover.number;
-    join_holders(model, migration);
     return true;
 }

@@ -22,7 +22,9 @@ typedef struct sp_migration {
     const bool *pauses; /* by unit */
     double cutover;
     double start, first_moved, end; /* infinite if it never comes */
-    const uint32_t *all_holders;    /* before or after */
+    /* The shards that hold the table before or after, in the order in which they get any of it. */
+    const uint32_t *all_holders;
+    const double *holds_from;
     uint32_t all_holder_count;
 
     double moved_share, moved_buckets; /* the second is NaN without buckets */
@@ -42,6 +44,13 @@ bool sp_schedule_migration(struct sp_model *model, sp_troubles *troubles, sp_err
 /* An ALTER works through the shards in order, some at a time. Sets the incident's end and skew. */
 bool sp_schedule_schema_change(struct sp_model *model, sp_troubles *troubles, sp_incident *incident,
                                sp_error *error);
+
+/* Sets `all_holders`, once the units have their times. */
+void sp_order_holders(struct sp_model *model);
+/* Where a row of the main table is at this time, with or without a reshard. */
+sp_home sp_home_at(const struct sp_model *model, uint32_t row, double time);
+/* The number of shards over which perfectly even load would have been spread, on average. */
+double sp_mean_shard_count(const struct sp_model *model);
 
 static inline uint32_t sp_unit_of(const sp_migration *migration, uint32_t row)
 {

@@ -37,14 +37,21 @@ static uint32_t find_in_live_ranges(sp_leg_finder *finder, const sp_step *step, 
     return count;
 }
 
-/* While some keys have moved and others have not, a scatter asks the old shards and the new. */
+static uint32_t holders_by(const sp_migration *migration, double now)
+{
+    uint32_t count = migration->all_holder_count;
+    while (migration->holds_from[count - 1] > now) count--;
+    return count;
+}
+
+/* Until the last cutover, a scatter asks the old shards and each new one that has had a cutover. */
 static uint32_t find_holders(sp_leg_finder *finder, sp_step step, uint32_t rank, uint64_t stream)
 {
     const sp_migration *const migration = step.migration;
     const bool asks_all = step.target == SP_TO_RANGE || step.count == step.shard_count;
     const bool done = finder->now >= migration->end;
     step.shards = done ? migration->after.placement.holders : migration->all_holders;
-    step.shard_count = done ? migration->after.placement.holder_count : migration->all_holder_count;
+    step.shard_count = done ? migration->after.placement.holder_count : holders_by(migration, finder->now);
     if (asks_all || step.count > step.shard_count) step.count = step.shard_count;
     return sp_find_shards(finder, &step, rank, stream);
 }

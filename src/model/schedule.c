@@ -99,17 +99,16 @@ typedef struct unit {
     uint32_t row;  /* one of its rows that moves, plus 1; or 0 */
 } unit;
 
-static bool is_among(sp_home home, uint32_t shard)
-{
-    for (uint32_t i = 0; i < home.ways * home.width; i++)
-        if (home.shards[i] == shard) return true;
-    return false;
-}
-
 /* What each of a home's shards holds of its key. */
 static double part_on_each(sp_home home)
 {
     return home.spread == SP_SPREAD_COPY ? 1 : 1.0 / home.ways;
+}
+
+/* What one of a key's new shards lacks of it. */
+static double part_to_copy(sp_home before, sp_home after, uint32_t shard)
+{
+    return fmax(part_on_each(after) - (sp_is_among(before, shard) ? part_on_each(before) : 0), 0);
 }
 
 /* Writes for each request, to rows that exist and to new ones. */
@@ -140,7 +139,7 @@ static unit *weigh_units(const sp_model *model, sp_migration *migration)
         const double size = row < keys->count ? sp_data_share(&model->data, keys, row) : 0;
         double copies = 0;
         for (uint32_t i = 0; i < after.ways * after.width; i++)
-            copies += is_among(before, after.shards[i]) ? 0 : part_on_each(after);
+            copies += part_to_copy(before, after, after.shards[i]);
         stored += size * after.ways * after.width * part_on_each(after);
         migration->moved_share += size * copies;
         /* A key that does not exist yet is simply made in its new place, unless its bucket moves.
@@ -164,7 +163,7 @@ static void slow_both_ends(const slower *slow, const sp_migration *migration, ui
     for (uint32_t way = 0; way < before.ways; way++)
         slow_down(slow, before.shards[(size_t)way * before.width], from, until);
     for (uint32_t i = 0; i < after.ways * after.width; i++)
-        if (!is_among(before, after.shards[i])) slow_down(slow, after.shards[i], from, until);
+        if (part_to_copy(before, after, after.shards[i]) > 0) slow_down(slow, after.shards[i], from, until);
 }
 
 typedef struct held {
@@ -244,15 +243,30 @@ static void copy_units(sp_model *model, sp_troubles *troubles, const unit *units
     free(drops);
 }
 
+static bool check_other_tables(const sp_model *model, sp_error *error)
+{
+    const sp_reshard_spec *const spec = &sp_reshard_event(&model->spec->events)->reshard;
+    for (const sp_dataset *other = model->main.next; other; other = other->next) {
+        if (!other->pool)
+            return sp_fail(error, spec->self.pos,
+                           "a reshard moves only the main table, so it cannot go with a global "
+                           "index or a query's own key; remove those");
+        for (uint32_t i = 0; i < other->pool->count; i++) {
+            const uint32_t shard = other->pool->shards[i];
+            if (sp_reshard_drops(spec, shard))
+                return sp_fail(error, spec->self.pos,
+                               "a reshard moves only the main table, and shard %u serves the "
+                               "queries of pool '%.80s'; keep that shard",
+                               shard, other->pool->name);
+        }
+    }
+    return true;
+}
+
 bool sp_schedule_migration(sp_model *model, sp_troubles *troubles, sp_error *error)
 {
     sp_migration *const migration = model->migration;
-    for (const sp_dataset *other = model->main.next; other; other = other->next) {
-        if (!other->pool)
-            return sp_fail(error, sp_reshard_event(&model->spec->events)->reshard.self.pos,
-                           "a reshard moves only the main table, so it cannot go with a global "
-                           "index or a query's own key; remove those");
-    }
+    if (!check_other_tables(model, error)) return false;
     unit *const units = weigh_units(model, migration);
     double *const moved_at = SP_NEW(&model->arena, double, migration->units);
     bool *const pauses = SP_NEW(&model->arena, bool, migration->units);
@@ -266,6 +280,7 @@ bool sp_schedule_migration(sp_model *model, sp_troubles *troubles, sp_error *err
     if (migration->end == migration->start ||
         (model->main.placement.new_keys && !migration->unit_of))
         migration->first_moved = migration->start;
+    sp_order_holders(model);
     free(units);
     return true;
 }

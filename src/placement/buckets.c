@@ -26,6 +26,7 @@ typedef struct bucket_table {
     const sp_value *hash;
     uint32_t count;
     uint32_t *shard_of;
+    double *weight; /* NULL where they go by number */
 } bucket_table;
 
 static bool needs_keys(const void *settings)
@@ -34,7 +35,7 @@ static bool needs_keys(const void *settings)
 }
 
 /* `weight` is by rank, or NULL where all keys are alike. */
-static bool fill_by_packing(bucket_table *table, const sp_layout *layout, const double *weight,
+static bool fill_by_packing(sp_arena *arena, bucket_table *table, const sp_layout *layout, const double *weight,
                             sp_error *error)
 {
     sp_parcel *const parcels = SP_ALLOCATE(sp_parcel, table->count);
@@ -47,6 +48,8 @@ static bool fill_by_packing(bucket_table *table, const sp_layout *layout, const 
         ok = sp_hash_key_below(table->hash, key, table->count, &bucket, error);
         parcels[bucket].weight += weight ? weight[rank] : 1;
     }
+    table->weight = SP_NEW(arena, double, table->count);
+    for (uint32_t i = 0; i < table->count; i++) table->weight[i] = parcels[i].weight;
     if (ok) sp_pack_largest_first(parcels, table->count, layout->shards, table->shard_of);
     free(parcels);
     return ok;
@@ -64,8 +67,10 @@ static bool prepare(sp_arena *arena, const void *settings, sp_router *router, sp
                        count, layout->shards, layout->shards);
     }
     bucket_table *const table = SP_NEW(arena, bucket_table, 1);
-    *table = (bucket_table){&spec->hash, count, SP_NEW(arena, uint32_t, count)};
+    *table = (bucket_table){&spec->hash, count, SP_NEW(arena, uint32_t, count), NULL};
     router->state = table;
+    router->buckets = count;
+    router->bucket_owner = table->shard_of;
     if (spec->balance.word == BY_COUNT) {
         for (uint32_t bucket = 0; bucket < count; bucket++)
             table->shard_of[bucket] = (uint32_t)((uint64_t)bucket * layout->shards / count);
@@ -76,16 +81,28 @@ static bool prepare(sp_arena *arena, const void *settings, sp_router *router, sp
     const bool by_load = spec->balance.word == BY_LOAD;
     if (by_load || sp_size_is_load(layout))
         router->placement.caveat = "These buckets are a best case: they are packed on exact loads.";
-    return fill_by_packing(table, layout, by_load ? layout->keys->share : layout->size, error);
+    return fill_by_packing(arena, table, layout, by_load ? layout->keys->share : layout->size, error);
+}
+
+static bool bucket_of(const sp_router *router, sp_key key, uint32_t *bucket, sp_error *error)
+{
+    const bucket_table *const table = router->state;
+    return sp_hash_key_below(table->hash, key, table->count, bucket, error);
 }
 
 static bool locate(sp_router *router, sp_key key, uint32_t *shards, sp_error *error)
 {
-    const bucket_table *const table = router->state;
     uint32_t bucket = 0;
-    if (!sp_hash_key_below(table->hash, key, table->count, &bucket, error)) return false;
-    *shards = table->shard_of[bucket];
+    if (!bucket_of(router, key, &bucket, error)) return false;
+    *shards = router->bucket_owner[bucket];
     return true;
+}
+
+static const double *weights(sp_arena *arena, const void *settings, const sp_router *router)
+{
+    (void)arena;
+    (void)settings;
+    return ((const bucket_table *)router->state)->weight;
 }
 
 const sp_strategy sp_buckets_strategy = {
@@ -97,4 +114,6 @@ const sp_strategy sp_buckets_strategy = {
     .needs_keys = needs_keys,
     .prepare = prepare,
     .locate = locate,
+.bucket_of = bucket_of,
+.weights = weights,
 };

@@ -145,14 +145,34 @@ static sp_parcel parcel_for(const directory_spec *spec, const sp_layout *layout,
     return (sp_parcel){sized ? layout->size[rank] : 1, turn, rank};
 }
 
-static void fill_by_packing(const directory_spec *spec, const sp_layout *layout, uint32_t *table)
+/* For free(). */
+static sp_parcel *parcels_for(const directory_spec *spec, const sp_layout *layout)
 {
     const uint32_t count = layout->keys->count;
     sp_parcel *const parcels = SP_ALLOCATE(sp_parcel, count);
     for (uint32_t turn = 0; turn < count; turn++) parcels[turn] = parcel_for(spec, layout, turn);
     if (spec->drift.number > 0) add_drift(parcels, layout, spec->drift.number);
-    sp_pack_largest_first(parcels, count, layout->shards, table);
+    return parcels;
+}
+
+static void fill_by_packing(const directory_spec *spec, const sp_layout *layout, uint32_t *table)
+{
+    sp_parcel *const parcels = parcels_for(spec, layout);
+    sp_pack_largest_first(parcels, layout->keys->count, layout->shards, table);
     free(parcels);
+}
+
+/* A table from a file is edited by load. */
+static const double *weights(sp_arena *arena, const void *settings, const sp_router *router)
+{
+    const directory_spec *const spec = settings;
+    const sp_layout *const layout = &router->layout;
+    if (!is_weighed(spec) || (spec->balance.word == BY_SIZE && !layout->size)) return NULL;
+    sp_parcel *const parcels = parcels_for(spec, layout);
+    double *const weight = SP_NEW(arena, double, layout->keys->count);
+    for (uint32_t i = 0; i < layout->keys->count; i++) weight[parcels[i].item] = parcels[i].weight;
+    free(parcels);
+    return weight;
 }
 
 static bool fill_by_hash(const directory_spec *spec, const sp_layout *layout, uint32_t *table,
@@ -240,4 +260,6 @@ const sp_strategy sp_directory_strategy = {
     .needs_keys = needs_keys,
     .prepare = prepare,
     .locate = locate,
+.moves_keys = true,
+.weights = weights,
 };

@@ -11,6 +11,9 @@ typedef struct sp_key_ranges {
     const uint64_t *moved;  /* for each home, its key's place << 32 | its index; in rising order */
 } sp_key_ranges;
 
+/* Whether the order cannot tell the key at this place from the one before it. */
+bool sp_ties_with_previous(const sp_population *keys, uint32_t place);
+
 /* Fills in `moved`. */
 void sp_index_moved_keys(sp_arena *arena, const sp_remedies *remedies, sp_placement *placement);
 

@@ -78,36 +78,47 @@ static void sort_parcels(sp_parcel *parcels, sp_parcel *spare, uint32_t count)
 /* A knockout among the shards, which the lightest wins, or the lowest of equals. An entrant is its
  * weight's bits and then its number, so that a match takes no branch. Node i holds the winner of
  * nodes 2i and 2i + 1, and shard s enters at node `shards` + s. */
-static void enter(sp_u128 *nodes, uint32_t shards, uint32_t shard, double weight)
+void sp_scales_set(sp_scales scales, uint32_t shard, double weight)
 {
+    sp_u128 *const nodes = scales.nodes;
     sp_u128 winner = (sp_u128)bits_of(weight) << 64 | shard;
-    for (size_t at = (size_t)shards + shard; at > 1; at /= 2) {
+    for (size_t at = (size_t)scales.shards + shard; at > 1; at /= 2) {
         nodes[at] = winner;
         winner = nodes[at ^ 1] < winner ? nodes[at ^ 1] : winner;
     }
     nodes[1] = winner;
 }
 
-void sp_pack_largest_first(sp_parcel *parcels, uint32_t count, uint32_t shards, uint32_t *shard_of)
+sp_scales sp_scales_new(uint32_t shards)
+{
+    return (sp_scales){SP_ALLOCATE(sp_u128, 2 * (size_t)shards), shards};
+}
+
+void sp_sort_largest_first(sp_parcel *parcels, uint32_t count)
 {
     sp_parcel *const spare = SP_ALLOCATE(sp_parcel, count);
     sort_parcels(parcels, spare, count);
     free(spare);
-    sp_u128 *const nodes = SP_ALLOCATE(sp_u128, 2 * (size_t)shards);
+}
+
+void sp_pack_largest_first(sp_parcel *parcels, uint32_t count, uint32_t shards, uint32_t *shard_of)
+{
+    sp_sort_largest_first(parcels, count);
+    const sp_scales scales = sp_scales_new(shards);
     double *const held = SP_ALLOCATE(double, shards);
-    for (uint32_t shard = 0; shard < shards; shard++) enter(nodes, shards, shard, 0);
+    for (uint32_t shard = 0; shard < shards; shard++) sp_scales_set(scales, shard, 0);
     uint32_t i = 0;
     for (; i < count && parcels[i].weight > 0; i++) {
-        const uint32_t lightest = (uint32_t)nodes[1];
+        const uint32_t lightest = sp_scales_lightest(scales);
         shard_of[parcels[i].item] = lightest;
         held[lightest] += parcels[i].weight;
-        enter(nodes, shards, lightest, held[lightest]);
+        sp_scales_set(scales, lightest, held[lightest]);
     }
     /* Weightless parcels are dealt in turn, or they would all pile up on one shard. */
     for (uint32_t shard = 0; i < count; i++, shard = shard + 1 < shards ? shard + 1 : 0)
         shard_of[parcels[i].item] = shard;
     free(held);
-    free(nodes);
+    free(scales.nodes);
 }
 
 /* before[i] is the weight of the first i items, in whole units so that sums are exact. */

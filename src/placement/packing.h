@@ -2,6 +2,8 @@
 #ifndef SP_PLACEMENT_PACKING_H
 #define SP_PLACEMENT_PACKING_H
 
+#include "stats/random.h"
+
 #include <stdint.h>
 
 typedef struct sp_parcel {
@@ -9,6 +11,23 @@ typedef struct sp_parcel {
     uint32_t turn; /* among equal weights, the lowest goes first */
     uint32_t item;
 } sp_parcel;
+
+void sp_sort_largest_first(sp_parcel *parcels, uint32_t count);
+
+/* Tells which shard is lightest, or the lowest of equals. Set every shard before asking, and free
+ * `nodes` afterwards. */
+typedef struct sp_scales {
+    sp_u128 *nodes;
+    uint32_t shards;
+} sp_scales;
+
+sp_scales sp_scales_new(uint32_t shards);
+void sp_scales_set(sp_scales scales, uint32_t shard, double weight);
+
+static inline uint32_t sp_scales_lightest(sp_scales scales)
+{
+    return (uint32_t)scales.nodes[1];
+}
 
 /* Puts each parcel, largest first, on the lightest shard, and writes that to shard_of[item]. The
  * heaviest shard is within 4/3 of the least possible (Graham). Reorders the parcels. */

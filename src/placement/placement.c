@@ -50,8 +50,7 @@ static const sp_strategy *strategy_of(const sp_placement_spec *spec)
     return sp_strategy_at((size_t)spec->self.word);
 }
 
-/* The strategy's setting of this name, or NULL if it has none or none is given. */
-static const sp_value *setting_of(const sp_placement_spec *spec, const char *name)
+const sp_value *sp_strategy_setting(const sp_placement_spec *spec, const char *name)
 {
     const sp_field *const field = sp_block_field(&strategy_of(spec)->block, name);
     if (!field) return NULL;
@@ -75,7 +74,7 @@ static bool check_second_table(const sp_placement_spec *spec, sp_error *error)
 {
     /* Other strategies' files list hash values, which serve any table. */
     const sp_value *const setting =
-        setting_of(spec, strategy_of(spec)->lists_keys ? "file" : "bounds");
+        sp_strategy_setting(spec, strategy_of(spec)->lists_keys ? "file" : "bounds");
     if (!setting) return true;
     return sp_fail(error, setting->pos,
                    "placement.%s names values of the shard key, so it cannot place the table of a "
@@ -87,7 +86,7 @@ static bool check_second_table(const sp_placement_spec *spec, sp_error *error)
 static bool check_file_numbering(const sp_placement_spec *spec, const sp_remedies *remedies,
                                  sp_error *error)
 {
-    const sp_value *const file = setting_of(spec, "file");
+    const sp_value *const file = sp_strategy_setting(spec, "file");
     const uint32_t last = remedies->general_count - 1;
     if (!file || remedies->general[last] == last) return true;
     return sp_fail(
@@ -101,7 +100,7 @@ static bool is_dealt(const sp_placement_spec *spec, const sp_router *router)
     const sp_placement *const placement = &router->placement;
     const sp_population *const keys = router->layout.keys;
     if (!placement->blind || placement->width > 1 || !keys || !keys->order_is_random) return false;
-    const sp_value *const hash = setting_of(spec, "hash");
+    const sp_value *const hash = sp_strategy_setting(spec, "hash");
     return hash ? !sp_hash_is_blind(hash, NULL) : placement->shards != NULL;
 }
 
@@ -137,6 +136,7 @@ bool sp_router_prepare(sp_arena *arena, const sp_placement_spec *spec, const sp_
                    .size = layout->size,
                    .shards = remedies->general_count,
                    .seed = layout->seed,
+.absent = layout->absent,
                    .second_table = layout->second_table},
         .pos = spec->self.pos,
         .placement = {.strategy = strategy->block.name,
@@ -150,7 +150,7 @@ bool sp_router_prepare(sp_arena *arena, const sp_placement_spec *spec, const sp_
     if (!strategy->prepare(arena, spec->self.settings, router, error))
         return explain_general_shards(remedies->general_count, layout->shards, error);
     if (is_dealt(spec, router)) router->placement.dealt = true;
-    const sp_value *const vnodes = setting_of(spec, "vnodes");
+    const sp_value *const vnodes = sp_strategy_setting(spec, "vnodes");
     if (vnodes) router->placement.ring_points = (uint32_t)vnodes->number;
     return sp_remedies_house(arena, layout, remedies, &router->placement, error);
 }
@@ -216,7 +216,7 @@ static uint32_t count_new_keys(const sp_population *keys, uint32_t shards)
                                                        : MOST_NEW_KEYS;
 }
 
-static sp_key key_of_row(const sp_population *keys, uint32_t row, sp_key_buffer *buffer)
+sp_key sp_key_of_row(const sp_population *keys, uint32_t row, sp_key_buffer *buffer)
 {
     return row < keys->count ? sp_population_key(keys, row, buffer)
                              : sp_population_new_key(keys, row - keys->count, buffer);
@@ -229,7 +229,7 @@ static bool fill_row(sp_router *router, uint32_t row, uint32_t *shards, sp_error
     const sp_population *const keys = router->layout.keys;
     if (!placement->shards && (row < keys->count || !router->strategy->lists_keys)) {
         sp_key_buffer buffer;
-        return router->strategy->locate(router, key_of_row(keys, row, &buffer), shards, error);
+        return router->strategy->locate(router, sp_key_of_row(keys, row, &buffer), shards, error);
     }
     if (row < keys->count) {
         copy_row(placement, row, shards);
@@ -296,7 +296,7 @@ void sp_place_in_pool(sp_arena *arena, const sp_layout *layout, const sp_shard_s
     uint32_t *const table = SP_NEW(arena, uint32_t, rows);
     for (uint32_t row = 0; row < rows; row++) {
         sp_key_buffer buffer;
-        const sp_key key = key_of_row(layout->keys, row, &buffer);
+        const sp_key key = sp_key_of_row(layout->keys, row, &buffer);
         table[row] = pool->shards[XXH64(key.text, key.length, 0) % pool->count];
     }
     *placement = (sp_placement){

@@ -67,6 +67,7 @@ typedef struct sp_layout {
     const sp_shard_set *pools;
     size_t pool_count;
     uint32_t new_keys; /* to sample where keys grow, or 0 for enough */
+    uint32_t absent;   /* a shard that the strategy must pass over, plus 1; or 0 */
     bool second_table; /* of a query's own `key`; settings that name keys are not meant for it */
 } sp_layout;
 
@@ -108,7 +109,8 @@ typedef struct sp_placement {
     uint32_t holder_count;
     const struct sp_key_ranges *ranges; /* NULL unless shards hold runs of the key order */
 
-    /* The shards that the strategy runs over, in rising order. It numbers them from 0. */
+    /* The shards that the strategy runs over, which it numbers from 0. They are in rising order,
+     * but for a range that a reshard split off. */
     const uint32_t *general;
     uint32_t general_count;
     /* How luck falls. Without any of these, a blind placement gives each shard an equal chance. */
@@ -128,6 +130,13 @@ static inline sp_home sp_home_of(const sp_placement *placement, uint32_t rank)
     const uint32_t *const entry = &placement->shards[(size_t)rank * placement->width];
     if (*entry & SP_OWN_HOME) return placement->homes[*entry & ~SP_OWN_HOME];
     return (sp_home){entry, 1, placement->width, SP_SPREAD_NONE};
+}
+
+static inline bool sp_is_among(sp_home home, uint32_t shard)
+{
+    for (uint32_t i = 0; i < home.ways * home.width; i++)
+        if (home.shards[i] == shard) return true;
+    return false;
 }
 
 bool sp_place(sp_arena *arena, const sp_placement_spec *spec, const sp_layout *layout,

@@ -81,7 +81,7 @@ static void cut_by_width(const sp_layout *layout, uint32_t *cuts)
     }
 }
 
-static bool ties_with_previous(const sp_population *keys, uint32_t place)
+bool sp_ties_with_previous(const sp_population *keys, uint32_t place)
 {
     sp_key_buffer buffers[2];
     const sp_key previous = sp_population_key(keys, keys->in_order[place - 1], &buffers[0]);
@@ -95,7 +95,7 @@ static void keep_ties_together(const sp_layout *layout, uint32_t *cuts)
     uint32_t place = 1;
     for (uint32_t shard = 1; shard < layout->shards; shard++) {
         if (cuts[shard] > place) place = cuts[shard];
-        while (place < layout->keys->count && ties_with_previous(layout->keys, place)) place++;
+        while (place < layout->keys->count && sp_ties_with_previous(layout->keys, place)) place++;
         cuts[shard] = place;
     }
 }
@@ -192,6 +192,12 @@ static bool locate(sp_router *router, sp_key key, uint32_t *shards, sp_error *er
     return true;
 }
 
+static const double *weights_of(sp_arena *arena, const void *settings, const sp_router *router)
+{
+    (void)arena;
+    return weights_for(settings, &router->layout);
+}
+
 const sp_strategy sp_range_strategy = {
     .block = {.name = "range",
               .help =
@@ -203,4 +209,5 @@ const sp_strategy sp_range_strategy = {
     .needs_keys = sp_always_needs_keys,
     .prepare = prepare,
     .locate = locate,
+.weights = weights_of,
 };

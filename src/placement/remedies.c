@@ -167,9 +167,10 @@ static void spread_top_keys(sp_arena *arena, const sp_population *keys, const sp
     }
 }
 
-static void list_holders(sp_arena *arena, uint32_t shards, sp_placement *placement)
+void sp_list_holders(sp_arena *arena, uint32_t shards, sp_placement *placement)
 {
     uint32_t *const holders = SP_NEW(arena, uint32_t, shards); /* at first, marks */
+    placement->holder_count = 0;
     for (uint32_t i = 0; i < placement->general_count; i++) holders[placement->general[i]] = 1;
     for (uint32_t i = 0; i < placement->home_count; i++) holders[*placement->homes[i].shards] = 1;
     for (uint32_t shard = 0; shard < shards; shard++)
@@ -200,7 +201,7 @@ bool sp_remedies_house(sp_arena *arena, const sp_layout *layout, const sp_remedi
     for (uint32_t i = 0; i < remedies->pin_count; i++)
         homes[remedies->top_count + i] = home_on(&remedies->pins[i].shard);
     placement->homes = homes;
-    list_holders(arena, layout->shards, placement);
+    sp_list_holders(arena, layout->shards, placement);
     return true;
 }
 

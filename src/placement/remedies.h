@@ -41,6 +41,7 @@ void sp_remedies_unweigh(sp_arena *arena, const sp_remedies *remedies, sp_layout
 /* Once the strategy has set the width: fills in the homes, `most_shards` and the holders. */
 bool sp_remedies_house(sp_arena *arena, const sp_layout *layout, const sp_remedies *remedies,
                        sp_placement *placement, sp_error *error);
+void sp_list_holders(sp_arena *arena, uint32_t shards, sp_placement *placement);
 /* Which home a key has, if it is moved. */
 bool sp_remedies_find(const sp_remedies *remedies, const sp_population *keys, sp_key key,
                       uint32_t *home);

@@ -31,13 +31,18 @@ static inline uint32_t fold(uint32_t bits)
     return bits ^ bits >> 16;
 }
 
+static inline uint32_t weight_at(uint32_t counter, uint32_t mask)
+{
+    return fold((fold(counter) ^ mask) * factor[1]) * factor[2];
+}
+
 static inline uint32_t highest_weight(uint64_t seed, uint32_t shards)
 {
     const uint32_t mask = (uint32_t)(seed >> 32);
     uint32_t counter = (uint32_t)seed;
     uint32_t highest = 0;
     for (uint32_t shard = 0; shard < shards; shard++, counter += factor[0]) {
-        const uint32_t weight = fold((fold(counter) ^ mask) * factor[1]) * factor[2];
+        const uint32_t weight = weight_at(counter, mask);
         if (weight > highest) highest = weight;
     }
     return highest;
@@ -48,6 +53,16 @@ static uint32_t shard_with(uint64_t seed, uint32_t weight)
     const uint32_t counter =
         fold((fold(weight * inverse[2]) * inverse[1]) ^ (uint32_t)(seed >> 32));
     return (counter - (uint32_t)seed) * inverse[0];
+}
+
+static uint32_t runner_up(uint64_t seed, uint32_t shards, uint32_t winner)
+{
+    uint32_t highest = 0;
+    for (uint32_t shard = 0; shard < shards; shard++) {
+        const uint32_t weight = weight_at((uint32_t)seed + shard * factor[0], (uint32_t)(seed >> 32));
+        if (shard != winner && weight > highest) highest = weight;
+    }
+    return shard_with(seed, highest);
 }
 
 typedef uint32_t search(uint64_t seed, uint32_t shards);
@@ -99,6 +114,7 @@ static bool locate(sp_router *router, sp_key key, uint32_t *shards, sp_error *er
     if (!sp_hash_key(state->hash, key, &hash, error)) return false;
     const uint64_t seed = sp_draw(state->stream, hash);
     *shards = shard_with(seed, state->highest(seed, router->layout.shards));
+    if (*shards + 1 == router->layout.absent) *shards = runner_up(seed, router->layout.shards, *shards);
     return true;
 }
 
@@ -111,4 +127,5 @@ const sp_strategy sp_rendezvous_strategy = {
               .fields = fields},
     .prepare = prepare,
     .locate = locate,
+.skips_absent = true,
 };

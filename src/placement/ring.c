@@ -111,6 +111,8 @@ static bool locate(sp_router *router, sp_key key, uint32_t *shards, sp_error *er
     const uint64_t place = sp_draw(circle->key_stream, hash);
     const point *owner = &circle->points[circle->first[sp_below(place, circle->count)]];
     while (owner->place < place) owner++;
+    while (owner->shard + 1 == router->layout.absent)
+        owner = owner == &circle->points[circle->count] ? circle->points : owner + 1;
     *shards = owner->shard;
     return true;
 }
@@ -123,4 +125,5 @@ const sp_strategy sp_ring_strategy = {
               .fields = fields},
     .prepare = prepare,
     .locate = locate,
+.skips_absent = true,
 };

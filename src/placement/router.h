@@ -12,6 +12,8 @@ typedef struct sp_router {
     sp_placement placement; /* `shards` is NULL where the strategy works from a key's text */
     void *state;            /* the strategy's own */
     const struct sp_remedies *remedies;
+    uint32_t buckets; /* where the strategy has `bucket_of`: their number, and each one's shard */
+    const uint32_t *bucket_owner;
 } sp_router;
 
 /* Whether a key's shard hangs on the other keys. If not, a layout may leave them out. */

@@ -81,7 +81,7 @@ sp_figure sp_measure_drawn_hot_share(const sp_question *question)
 
 sp_figure sp_measure_imbalance(const sp_question *question)
 {
-    return hot_share_times(question->evidence, question->evidence->model->cluster.shards);
+    return hot_share_times(question->evidence, sp_mean_shard_count(question->evidence->model));
 }
 
 static double highest_offered_load(const sp_model *model)

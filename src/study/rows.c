@@ -30,12 +30,15 @@ static double highest(const double *values, const sp_shard *shard)
     return most;
 }
 
-/* The main table as the run leaves it; NULL where that differs from one replication to the next. */
-static const sp_dataset *final_table(const sp_model *model)
+/* As the run leaves them; NULL where that differs from one replication to the next. */
+static const sp_holding *final_holdings(sp_arena *arena, const sp_model *model)
 {
     if (model->spec->placement.auto_split.self.present) return NULL;
-    return model->migration && isfinite(model->migration->end) ? &model->migration->after
-                                                               : &model->main;
+    const sp_population *const keys = model->main.layout.keys;
+    sp_holding *const holdings = SP_NEW(arena, sp_holding, model->cluster.shards);
+    for (uint32_t rank = 0; rank < keys->count; rank++)
+        sp_hold(holdings, sp_home_at(model, rank, model->duration), sp_data_share(&model->data, keys, rank));
+    return holdings;
 }
 
 static void fill_shards(sp_evidence *evidence, sp_result *result)
@@ -43,9 +46,7 @@ static void fill_shards(sp_evidence *evidence, sp_result *result)
     const sp_model *const model = evidence->model;
     const sp_histogram *const calls = &evidence->sets->pooled.calls;
     const size_t shards = model->cluster.shards;
-    const sp_dataset *const table = final_table(model);
-    const sp_holding *const holdings =
-        table ? sp_holdings(&evidence->scratch, &model->data, table, model->cluster.shards) : NULL;
+    const sp_holding *const holdings = final_holdings(&evidence->scratch, model);
     sp_shard_row *const rows = SP_NEW(&result->arena, sp_shard_row, shards);
     for (size_t s = 0; s < shards; s++) {
         const uint64_t *const bins = evidence->totals->counts.shard_bins + s;
@@ -97,9 +98,8 @@ static double tenant_p99(sp_evidence *evidence, uint32_t rank)
 /* NULL where the shard key is not the tenant, whose rows may then be anywhere. */
 static const char *shards_of(sp_arena *arena, const sp_model *model, uint32_t rank)
 {
-    const sp_dataset *const table = final_table(model);
-    if (!table || table->key) return NULL;
-    const sp_home home = sp_home_of(&table->placement, rank);
+    if (model->main.key || model->spec->placement.auto_split.self.present) return NULL;
+    const sp_home home = sp_home_at(model, rank, model->duration);
     sp_builder shards;
     FILE *const out = sp_builder_open(&shards);
     for (uint32_t i = 0; i < home.ways * home.width; i++)

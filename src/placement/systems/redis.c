@@ -88,7 +88,9 @@ static bool prepare(sp_arena *arena, const void *settings, sp_router *router, sp
     if (!sp_read_owners(arena, &((const redis_spec *)settings)->table, &form, shards, &owners,
                         error))
         return false;
-    uint32_t *const owner = router->state = SP_NEW(arena, uint32_t, SLOTS);
+    uint32_t *const owner = SP_NEW(arena, uint32_t, SLOTS);
+    router->buckets = SLOTS;
+    router->bucket_owner = owner;
     if (owners.count) {
         for (uint32_t slot = 0; slot < SLOTS; slot++)
             owner[slot] = sp_owner_of(&owners, slot, shards);
@@ -100,10 +102,19 @@ static bool prepare(sp_arena *arena, const void *settings, sp_router *router, sp
     return true;
 }
 
+static bool slot_of(const sp_router *router, sp_key key, uint32_t *slot, sp_error *error)
+{
+    (void)router;
+    (void)error;
+    *slot = crc16(hashed_part(key)) % SLOTS;
+    return true;
+}
+
 static bool locate(sp_router *router, sp_key key, uint32_t *shards, sp_error *error)
 {
-    (void)error;
-    *shards = ((const uint32_t *)router->state)[crc16(hashed_part(key)) % SLOTS];
+    uint32_t slot = 0;
+    slot_of(router, key, &slot, error);
+    *shards = router->bucket_owner[slot];
     return true;
 }
 
@@ -114,4 +125,5 @@ const sp_strategy sp_redis_strategy = {
               .fields = fields},
     .prepare = prepare,
     .locate = locate,
+.bucket_of = slot_of,
 };

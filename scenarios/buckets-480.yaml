@@ -1,0 +1,34 @@
+name: buckets-480
+description: 480 buckets go from 32 hosts to 96 under load, gently and in a hurry.
+
+cluster:
+  shards: 32
+  workers: 4
+  service: {p50: 2ms, p99: 12ms}
+
+tenants: {count: 200k}
+placement: {strategy: buckets, buckets: 480}
+
+workload:
+  rate: 28k/s
+  queries:
+    read:   {share: 85%}
+    create: {share: 15%, kind: insert}
+
+data: {size: 20TB, row: 2kB}
+
+duration: 20s
+replications: 3
+
+events:
+  - {name: triple, at: 5s, reshard: {shards: 96}}
+
+# Each bucket is copied, cut over while its writes wait, and kept for a day in case.
+migration: {copy_rate: 100MB/s, cutover: 2s, soak: 1d, slowdown: 1.4}
+
+compare:
+  gently:     {migration.parallel: 2}
+  in-a-hurry: {migration.parallel: 32, migration.slowdown: 1.6}
+
+slo:
+  - p99 < 20ms during triple

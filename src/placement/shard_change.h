@@ -1,0 +1,28 @@
+/* The parts of a reshard that keeps its strategy. */
+#ifndef SP_PLACEMENT_SHARD_CHANGE_H
+#define SP_PLACEMENT_SHARD_CHANGE_H
+
+#include "placement/reshard.h"
+#include "placement/strategy.h"
+
+typedef struct sp_shard_change {
+    sp_arena *arena;
+    sp_error *error;
+    const sp_reshard_spec *spec;
+    const sp_value *setting; /* its `shards`, `split` or `remove` */
+    const sp_placement_spec *placement;
+    const sp_placement *before;
+    sp_router router; /* of the placement before */
+    uint32_t shards_before, shards_in_all, rows;
+    bool *closed; /* by shard: it goes, or is given to a dedicated key whose own shard goes */
+    /* The strategy's shards afterwards, and the number that it had for a split or removed one. */
+    uint32_t *general;
+    uint32_t general_count, subject;
+} sp_shard_change;
+
+/* Where the strategy puts every row afterwards, whatever the remedies. NULL on failure. */
+uint32_t *sp_retable(sp_shard_change *change, sp_resharded *result);
+/* Puts the keys with homes of their own back into that table, moving those on closed shards. */
+bool sp_rehouse(const sp_shard_change *change, uint32_t *table, sp_placement *after);
+
+#endif
