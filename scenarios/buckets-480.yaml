@@ -6,7 +6,7 @@ cluster:
   workers: 4
   service: {p50: 2ms, p99: 12ms}
 
-tenants: {count: 200k}
+tenants: {count: 100k}
 placement: {strategy: buckets, buckets: 480}
 
 workload:
@@ -17,11 +17,11 @@ workload:
 
 data: {size: 20TB, row: 2kB}
 
-duration: 20s
+duration: 15s
 replications: 3
 
 events:
-  - {name: triple, at: 5s, reshard: {shards: 96}}
+  - {name: triple, at: 3s, reshard: {shards: 96}}
 
 # Each bucket is copied, cut over while its writes wait, and kept for a day in case.
 migration: {copy_rate: 100MB/s, cutover: 2s, soak: 1d, slowdown: 1.4}

@@ -86,6 +86,6 @@ const sp_holding *sp_holdings(sp_arena *arena, const sp_data *data, const sp_dat
     const sp_population *const keys = table->layout.keys;
     sp_holding *const holdings = SP_NEW(arena, sp_holding, shards);
     for (uint32_t rank = 0; rank < keys->count; rank++)
- sp_hold(holdings, sp_home_of(&table->placement, rank), sp_data_share(data, keys, rank));
+        sp_hold(holdings, sp_home_of(&table->placement, rank), sp_data_share(data, keys, rank));
     return holdings;
 }

@@ -88,7 +88,8 @@ double sp_mean_shard_count(const sp_model *model)
     }
     const double done = moving > 0 ? moved / moving : 0;
     const uint32_t before = model->main.layout.shards;
-    const uint32_t after = sp_shards_after(&sp_reshard_event(&model->spec->events)->reshard, before);
+    const uint32_t after =
+        sp_shards_after(&sp_reshard_event(&model->spec->events)->reshard, before);
     return 1 / ((1 - done) / before + done / after);
 }
 

@@ -51,7 +51,8 @@ static uint32_t find_holders(sp_leg_finder *finder, sp_step step, uint32_t rank,
     const bool asks_all = step.target == SP_TO_RANGE || step.count == step.shard_count;
     const bool done = finder->now >= migration->end;
     step.shards = done ? migration->after.placement.holders : migration->all_holders;
-    step.shard_count = done ? migration->after.placement.holder_count : holders_by(migration, finder->now);
+    step.shard_count =
+        done ? migration->after.placement.holder_count : holders_by(migration, finder->now);
     if (asks_all || step.count > step.shard_count) step.count = step.shard_count;
     return sp_find_shards(finder, &step, rank, stream);
 }

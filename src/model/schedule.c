@@ -163,7 +163,8 @@ static void slow_both_ends(const slower *slow, const sp_migration *migration, ui
     for (uint32_t way = 0; way < before.ways; way++)
         slow_down(slow, before.shards[(size_t)way * before.width], from, until);
     for (uint32_t i = 0; i < after.ways * after.width; i++)
-        if (part_to_copy(before, after, after.shards[i]) > 0) slow_down(slow, after.shards[i], from, until);
+        if (part_to_copy(before, after, after.shards[i]) > 0)
+            slow_down(slow, after.shards[i], from, until);
 }
 
 typedef struct held {

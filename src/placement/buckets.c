@@ -35,8 +35,8 @@ static bool needs_keys(const void *settings)
 }
 
 /* `weight` is by rank, or NULL where all keys are alike. */
-static bool fill_by_packing(sp_arena *arena, bucket_table *table, const sp_layout *layout, const double *weight,
-                            sp_error *error)
+static bool fill_by_packing(sp_arena *arena, bucket_table *table, const sp_layout *layout,
+                            const double *weight, sp_error *error)
 {
     sp_parcel *const parcels = SP_ALLOCATE(sp_parcel, table->count);
     for (uint32_t i = 0; i < table->count; i++) parcels[i] = (sp_parcel){0, i, i};
@@ -81,7 +81,8 @@ static bool prepare(sp_arena *arena, const void *settings, sp_router *router, sp
     const bool by_load = spec->balance.word == BY_LOAD;
     if (by_load || sp_size_is_load(layout))
         router->placement.caveat = "These buckets are a best case: they are packed on exact loads.";
-    return fill_by_packing(arena, table, layout, by_load ? layout->keys->share : layout->size, error);
+    return fill_by_packing(arena, table, layout, by_load ? layout->keys->share : layout->size,
+                           error);
 }
 
 static bool bucket_of(const sp_router *router, sp_key key, uint32_t *bucket, sp_error *error)
@@ -114,6 +115,6 @@ const sp_strategy sp_buckets_strategy = {
     .needs_keys = needs_keys,
     .prepare = prepare,
     .locate = locate,
-.bucket_of = bucket_of,
-.weights = weights,
+    .bucket_of = bucket_of,
+    .weights = weights,
 };

@@ -260,6 +260,6 @@ const sp_strategy sp_directory_strategy = {
     .needs_keys = needs_keys,
     .prepare = prepare,
     .locate = locate,
-.moves_keys = true,
-.weights = weights,
+    .moves_keys = true,
+    .weights = weights,
 };

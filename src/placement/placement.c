@@ -136,7 +136,7 @@ bool sp_router_prepare(sp_arena *arena, const sp_placement_spec *spec, const sp_
                    .size = layout->size,
                    .shards = remedies->general_count,
                    .seed = layout->seed,
-.absent = layout->absent,
+                   .absent = layout->absent,
                    .second_table = layout->second_table},
         .pos = spec->self.pos,
         .placement = {.strategy = strategy->block.name,

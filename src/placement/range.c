@@ -209,5 +209,5 @@ const sp_strategy sp_range_strategy = {
     .needs_keys = sp_always_needs_keys,
     .prepare = prepare,
     .locate = locate,
-.weights = weights_of,
+    .weights = weights_of,
 };

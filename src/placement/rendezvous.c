@@ -59,7 +59,8 @@ static uint32_t runner_up(uint64_t seed, uint32_t shards, uint32_t winner)
 {
     uint32_t highest = 0;
     for (uint32_t shard = 0; shard < shards; shard++) {
-        const uint32_t weight = weight_at((uint32_t)seed + shard * factor[0], (uint32_t)(seed >> 32));
+        const uint32_t weight =
+            weight_at((uint32_t)seed + shard * factor[0], (uint32_t)(seed >> 32));
         if (shard != winner && weight > highest) highest = weight;
     }
     return shard_with(seed, highest);
@@ -114,7 +115,8 @@ static bool locate(sp_router *router, sp_key key, uint32_t *shards, sp_error *er
     if (!sp_hash_key(state->hash, key, &hash, error)) return false;
     const uint64_t seed = sp_draw(state->stream, hash);
     *shards = shard_with(seed, state->highest(seed, router->layout.shards));
-    if (*shards + 1 == router->layout.absent) *shards = runner_up(seed, router->layout.shards, *shards);
+    if (*shards + 1 == router->layout.absent)
+        *shards = runner_up(seed, router->layout.shards, *shards);
     return true;
 }
 
@@ -127,5 +129,5 @@ const sp_strategy sp_rendezvous_strategy = {
               .fields = fields},
     .prepare = prepare,
     .locate = locate,
-.skips_absent = true,
+    .skips_absent = true,
 };

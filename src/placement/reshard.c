@@ -130,10 +130,11 @@ static bool check_one_shard(const sp_shard_change *change)
         return sp_fail(change->error, shard->pos, "there is no shard %.0f; the shards are 0 to %u",
                        shard->number, change->shards_before - 1);
     if (change->subject == before->general_count) {
-        return !splits || sp_fail(change->error, shard->pos,
-                                  "shard %.0f is reserved or dedicated, so the strategy has nothing "
-                                  "on it to split; split another, or give the reshard a placement",
-                                  shard->number);
+        return !splits ||
+               sp_fail(change->error, shard->pos,
+                       "shard %.0f is reserved or dedicated, so the strategy has nothing "
+                       "on it to split; split another, or give the reshard a placement",
+                       shard->number);
     }
     if (before->ranges || strategy->bucket_of || strategy->moves_keys) return true;
     if (splits)

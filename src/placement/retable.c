@@ -148,10 +148,9 @@ static void merge_range(const sp_shard_change *change, uint32_t *cuts, uint32_t 
     const sp_population *const keys = change->router.layout.keys;
     const double *const weights = weights_of(change);
     const uint32_t at = change->subject;
-    const bool upward =
-        at == 0 || (at < change->general_count &&
-                    weight_between(keys, weights, cuts[at + 1], cuts[at + 2]) <
-                        weight_between(keys, weights, cuts[at - 1], cuts[at]));
+    const bool upward = at == 0 || (at < change->general_count &&
+                                    weight_between(keys, weights, cuts[at + 1], cuts[at + 2]) <
+                                        weight_between(keys, weights, cuts[at - 1], cuts[at]));
     const uint32_t dropped = at + upward;
     memmove(&cuts[dropped], &cuts[dropped + 1],
             (change->general_count + 1 - dropped) * sizeof *cuts);

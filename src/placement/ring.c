@@ -125,5 +125,5 @@ const sp_strategy sp_ring_strategy = {
               .fields = fields},
     .prepare = prepare,
     .locate = locate,
-.skips_absent = true,
+    .skips_absent = true,
 };

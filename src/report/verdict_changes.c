@@ -13,7 +13,8 @@ static const char *course_of_reshard(const sp_findings *findings, const sp_case 
     }
     if (time == 0)
         return at->spec->data.self.present ? "" : "Without a data block it is taken to be instant.";
-    return SAY("It takes %s%s, and up to %s of extra disk for each replica. Meanwhile p99 is %s.",
+    return SAY("It takes %s%s, and up to %s of extra disk across the cluster, before replication. "
+               "Meanwhile p99 is %s.",
                SAID(at, "reshard_time"),
                at->result.reshard_outlasts_run ? ", of which only the start is simulated" : "",
                SAID(at, "reshard_extra_disk"), SAID(at, "reshard_p99"));

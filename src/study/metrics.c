@@ -110,7 +110,8 @@ const sp_metric sp_metrics[] = {
     {"hot_share_p95", FRACTION, 0, sp_measure_drawn_hot_share, 0.95, .lacks = lacks_plain_keys,
      .help = "The share that one draw in 20 exceeds."},
     {"imbalance", RATIO, SP_HEADLINE, sp_measure_imbalance,
-     .help = "That share times the number of shards: 1 is perfectly even. A reshard's two counts are weighed by when the load moved."},
+     .help = "That share times the number of shards: 1 is perfectly even. A reshard's two counts "
+             "are weighed by when the load moved."},
     {"utilization", FRACTION, SP_HEADLINE, sp_measure_utilization, .lacks = lacks_queues,
      .help = "Work offered to the busiest machine over its capacity. It can exceed 1."},
     {"busiest_shard", SHARD, 0, sp_measure_busiest_shard, .lacks = lacks_queues,

@@ -37,7 +37,8 @@ static const sp_holding *final_holdings(sp_arena *arena, const sp_model *model)
     const sp_population *const keys = model->main.layout.keys;
     sp_holding *const holdings = SP_NEW(arena, sp_holding, model->cluster.shards);
     for (uint32_t rank = 0; rank < keys->count; rank++)
-        sp_hold(holdings, sp_home_at(model, rank, model->duration), sp_data_share(&model->data, keys, rank));
+        sp_hold(holdings, sp_home_at(model, rank, model->duration),
+                sp_data_share(&model->data, keys, rank));
     return holdings;
 }
 

@@ -72,6 +72,7 @@ static bool is_placed_by_luck(const sp_model *model)
     const sp_dataset *const main = &model->main;
     for (uint32_t q = 0; q < model->query_count; q++)
         if (model->queries[q].spec->scan.present) return false;
+    if (model->migration) return false;
     /* A ring is random too, but its shards are uneven. */
     return main->placement.blind && !main->placement.ring_points &&
            main->placement.most_shards == 1 && main->layout.keys->generated &&

@@ -9,8 +9,8 @@ typedef struct outcome {
     sp_placement before, after;
     sp_resharded result;
     const char *refusal;
-    double moved;                         /* of the keys */
-    double gave[MOST], got[MOST];         /* keys */
+    double moved;                            /* of the keys */
+    double gave[MOST], got[MOST];            /* keys */
     double keys[MOST], load[MOST], heaviest; /* afterwards */
 } outcome;
 
@@ -57,8 +57,13 @@ TEST(a_fifth_shard_moves_four_fifths_under_mod_n_and_one_fifth_otherwise)
     const sp_layout layout = layout_of("{count: 20k}", 4);
     const double chance = share_tolerance(0.2, 20000);
     assert_near(reshard(&layout, "{strategy: hash}", "{shards: 5}").moved, 0.8, chance);
-    static const char *const least[] = {"jump", "rendezvous", "buckets", "redis", "cassandra",
-                                        "directory, balance: count", "ring, vnodes: 20000"};
+    static const char *const least[] = {"jump",
+                                        "rendezvous",
+                                        "buckets",
+                                        "redis",
+                                        "cassandra",
+                                        "directory, balance: count",
+                                        "ring, vnodes: 20000"};
     for (size_t i = 0; i < SP_COUNT(least); i++) {
         const outcome seen = reshard(&layout, TEXT("{strategy: %s}", least[i]), "{shards: 5}");
         assert_near(seen.moved, 0.2, 1.2 * chance);
@@ -69,8 +74,9 @@ TEST(a_fifth_shard_moves_four_fifths_under_mod_n_and_one_fifth_otherwise)
 /* With `identity` and as many consecutive ids as buckets, each bucket has one key. */
 static outcome reshard_buckets(uint32_t buckets, uint32_t shards, const char *change)
 {
-    const sp_layout layout = layout_of(TEXT("{count: %u, ids: increasing}", buckets), shards);
-    return reshard(&layout, TEXT("{strategy: buckets, hash: identity, buckets: %u}", buckets), change);
+    const sp_layout layout = layout_of(TEXT("{count: %u}", buckets), shards);
+    return reshard(&layout, TEXT("{strategy: buckets, hash: identity, buckets: %u}", buckets),
+                   change);
 }
 
 TEST(published_bucket_layouts)
@@ -81,7 +87,8 @@ TEST(published_bucket_layouts)
     static const uint32_t hosts[][2] = {{40, 12}, {48, 10}, {96, 5}};
     for (size_t i = 0; i < SP_COUNT(hosts); i++) {
         const outcome seen = reshard_buckets(480, 32, TEXT("{shards: %u}", hosts[i][0]));
-        for (size_t shard = 0; shard < hosts[i][0]; shard++) assert_near(seen.keys[shard], hosts[i][1], 0);
+        for (size_t shard = 0; shard < hosts[i][0]; shard++)
+            assert_near(seen.keys[shard], hosts[i][1], 0);
         assert_near(seen.keys[0] + seen.gave[0], 15, 0);
     }
     assert_int_equal(reshard_buckets(480, 32, "{shards: 96}").result.moved_buckets, 320);
@@ -113,14 +120,16 @@ TEST(buckets_end_within_one_and_no_shard_both_gives_and_takes)
 
 TEST(a_table_edited_by_load_is_nearly_as_even_as_a_new_one_and_moves_little)
 {
-    static const char *const tables[] = {"{strategy: directory}", "{strategy: buckets, balance: load}"};
+    static const char *const tables[] = {"{strategy: directory}",
+                                         "{strategy: buckets, balance: load}"};
     static const uint32_t counts[] = {3, 7, 9, 16, 40};
     for (size_t i = 0; i < 2 * SP_COUNT(tables) * SP_COUNT(counts); i++) {
         const char *const table = tables[i % 2];
         const uint32_t after = counts[i / 4];
         const sp_layout layout = layout_of(TEXT("{count: 3000, zipf: %g}", i & 2 ? 1 : 0.5), 8);
         const outcome edited = reshard(&layout, table, TEXT("{shards: %u}", after));
-        const outcome fresh = reshard(&layout, table, TEXT("{shards: %u, placement: %s}", after, table));
+        const outcome fresh =
+            reshard(&layout, table, TEXT("{shards: %u, placement: %s}", after, table));
         double moved = 0;
         for (uint32_t rank = 0; rank < 3000; rank++)
             if (first_shard(&edited.before, rank) != first_shard(&edited.after, rank))
@@ -133,7 +142,8 @@ TEST(a_table_edited_by_load_is_nearly_as_even_as_a_new_one_and_moves_little)
 TEST(removing_a_shard_moves_only_its_keys)
 {
     const sp_layout layout = layout_of("{count: 5000}", 6);
-    static const char *const able[] = {"ring", "rendezvous", "buckets", "redis", "directory", "range"};
+    static const char *const able[] = {"ring",  "rendezvous", "buckets",
+                                       "redis", "directory",  "range"};
     for (size_t i = 0; i < SP_COUNT(able); i++) {
         const outcome seen = reshard(&layout, TEXT("{strategy: %s}", able[i]), "{remove: 2}");
         assert_near(seen.keys[2], 0, 0);
@@ -144,7 +154,8 @@ TEST(removing_a_shard_moves_only_its_keys)
     for (size_t i = 0; i < 2; i++) {
         const char *const rule = TEXT("{strategy: %s}", able[i]);
         assert_memory_equal(reshard(&layout, rule, "{remove: 5}").after.shards,
-                            reshard(&layout, rule, "{shards: 5}").after.shards, 5000 * sizeof(uint32_t));
+                            reshard(&layout, rule, "{shards: 5}").after.shards,
+                            5000 * sizeof(uint32_t));
     }
 }
 
@@ -178,21 +189,24 @@ TEST(ranges_split_and_merge_and_scans_follow)
 
 TEST(every_strategy_keeps_its_remedies_unless_their_shard_goes)
 {
-    const sp_layout layout = layout_of("{count: 300, ids: increasing}", 8);
+    sp_layout layout = layout_of("{count: 300, ids: increasing}", 8);
+    layout.new_keys = 200;
     static const char *const remedies[] = {"salt: {top: 5, ways: 2}", "copy: {top: 5, ways: 2}",
                                            "pin: {'200': 1, '201': 7}"};
     for (size_t i = 0; sp_strategy_at(i / 6); i++) {
         const char *const name = sp_strategy_at(i / 6)->block.name;
         const uint32_t shards = i % 2 ? 16 : 4;
-        const outcome seen =
-            reshard(&layout, TEXT("{strategy: %s, %s, %s}", name, remedies[i % 3], required_by(name)),
-                    TEXT("{shards: %u}", shards));
+        const outcome seen = reshard(
+            &layout, TEXT("{strategy: %s, %s, %s}", name, remedies[i % 3], required_by(name)),
+            TEXT("{shards: %u}", shards));
         assert_int_equal(seen.after.holder_count, shards);
         for (uint32_t rank = 0; rank < 300 + seen.after.new_keys; rank++) {
             const sp_home before = sp_home_of(&seen.before, rank);
             const sp_home after = sp_home_of(&seen.after, rank);
-            for (uint32_t j = 0; j < after.ways * after.width; j++) assert_true(after.shards[j] < shards);
-            for (uint32_t j = 0; sp_has_own_home(&seen.before, rank) && j < before.ways * before.width; j++)
+            for (uint32_t j = 0; j < after.ways * after.width; j++)
+                assert_true(after.shards[j] < shards);
+            for (uint32_t j = 0;
+                 sp_has_own_home(&seen.before, rank) && j < before.ways * before.width; j++)
                 if (before.shards[j] < shards) assert_int_equal(after.shards[j], before.shards[j]);
         }
     }
@@ -204,7 +218,8 @@ TEST(dedicated_keys_and_reserved_pools_stay_apart)
     layout.pools = &(sp_shard_set){"big", (const uint32_t[]){0, 1}, 2, true};
     layout.pool_count = 1;
     for (uint32_t shards = 5; shards <= 11; shards += 2) {
-        const outcome seen = reshard(&layout, "{strategy: buckets, dedicate: 2}", TEXT("{shards: %u}", shards));
+        const outcome seen =
+            reshard(&layout, "{strategy: buckets, dedicate: 2}", TEXT("{shards: %u}", shards));
         assert_near(seen.keys[0] + seen.keys[1], 0, 0);
         for (uint32_t rank = 0; rank < 2; rank++) {
             const uint32_t shard = first_shard(&seen.after, rank);

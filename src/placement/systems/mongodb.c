@@ -92,5 +92,5 @@ const sp_strategy sp_mongodb_strategy = {
               .fields = fields},
     .prepare = prepare,
     .locate = locate,
-.moves_keys = true,
+    .moves_keys = true,
 };

@@ -125,5 +125,5 @@ const sp_strategy sp_redis_strategy = {
               .fields = fields},
     .prepare = prepare,
     .locate = locate,
-.bucket_of = slot_of,
+    .bucket_of = slot_of,
 };
