@@ -69,6 +69,24 @@ with_key = "width = 720 + key_width; height = greater(490, 160 + 20 * variants);
     set margins screen 104.0 / width, screen 700.0 / width, \
     screen (foot + 76.0) / (height + foot), screen 1 - 48.0 / (height + foot); \
     set key at screen 710.0 / width, graph 1 left top Left reverse samplen 2.5 maxcols 1 noautotitle"
+# The same for 1 or 2 `panels`, one above the other. It starts a multiplot, at the upper one.
+with_panels = "eval with_key; if (panels == 2) { height = height + 130; eval begin; \
+    set tmargin screen 1 - 48.0 / (height + foot); \
+    set bmargin screen (foot + height / 2.0 + 34) / (height + foot) }; set multiplot"
+lower_panel = "unset title; unset key; unset arrow; unset label; \
+    set tmargin screen (foot + height / 2.0 - 10) / (height + foot); \
+    set bmargin screen (foot + 76.0) / (height + foot)"
+
+draw_rules = "set for [r = 1:rules] arrow r from graph 0, first rule_y[r] \
+    to graph 1, first rule_y[r] arrowstyle 1; \
+    set for [r = 1:rules] label r rule_label[r] at graph 0.01, first rule_y[r] offset 0, 0.6 front \
+    font ',12'"
+# A y axis for p99s from `least` to `top`: logarithmic if they lie far apart.
+latency_axis = "set ylabel 'p99, ms (bars: 95% intervals)'; set format y '%.10g'; \
+    if (top > 20 * least && least > 0) { set logscale y; set yrange [least / 1.5:top * 1.8] } \
+    else { set yrange [0:1.15 * top] }"
+# A step of 1, 2, 5, 10, ... that cuts a span of whole numbers into at most 12 parts.
+whole_step(span) = span <= 12 ? 1 : span <= 24 ? 2 : span <= 60 ? 5 : 10 * whole_step(span / 10.0)
 
 has_event(v, e) = (event_owners[e] >> variant_place[v]) & 1
 # Draws event `e` as a bar with `caption` over it, in its own row above the pixel `head`. The script

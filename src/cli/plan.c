@@ -1,3 +1,4 @@
+#include "cli/ladder.h"
 #include "cli/run.h"
 #include "report/parts.h"
 #include "report/plan_tables.h"
@@ -5,6 +6,7 @@
 static const sp_flag plan_flags[] = {
     {"keep", NULL, "Judges the cluster as written, in place of searching for a size."},
     {"survive", "LOSS", "The plan must also hold after losing any one `machine`, or `zone`."},
+    {"ladder", NULL, "Tries the cheaper steps on one shard first: do you need to shard at all?"},
     {0},
 };
 
@@ -60,8 +62,11 @@ static bool plan(const sp_arguments *arguments, sp_error *error)
     sp_study *const study = scenario && sp_apply_scenario_flags(arguments, scenario, error)
                                 ? sp_study_prepare(scenario, error)
                                 : NULL;
+    sp_arena *const arena = arguments->arena;
     const bool done =
-        study && plan_study(arguments->arena, scenario, study, &options, &settings, error);
+        study && (sp_flag_value(arguments, "ladder")
+                      ? sp_run_ladders(arena, scenario, study, &options, &settings, error)
+                      : plan_study(arena, scenario, study, &options, &settings, error));
     sp_study_free(study);
     sp_scenario_free(scenario);
     return done;

@@ -70,6 +70,8 @@ static const sp_field plan_fields[] = {
     {SP_FIELD(sp_plan_spec, max_shards), .unit = SP_UNIT_COUNT, .min = 1, .max = 100000,
      .help = "The search ends here. By default at 1,024, or at four times what an even spread "
              "would need if that is more."},
+    {SP_FIELD(sp_plan_spec, ladder), .block = &sp_ladder_block,
+     .help = "What `plan --ladder` assumes of each step."},
     {0},
 };
 

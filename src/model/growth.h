@@ -2,7 +2,7 @@
 #ifndef SP_MODEL_GROWTH_H
 #define SP_MODEL_GROWTH_H
 
-#include "base/field.h"
+#include "model/ladder_spec.h"
 
 typedef struct sp_growth_spec {
     sp_value self, load, tenants, horizon;
@@ -10,6 +10,7 @@ typedef struct sp_growth_spec {
 
 typedef struct sp_plan_spec {
     sp_value self, max_utilization, max_disk, max_shards;
+    sp_ladder_spec ladder;
 } sp_plan_spec;
 
 extern const sp_block sp_growth_block, sp_plan_block;

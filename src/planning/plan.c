@@ -41,8 +41,8 @@ static bool read_scenario(sp_planner *planner)
     planner->written = spec;
     planner->load_growth = sp_growth_exponent(&spec->growth.load);
     planner->tenant_growth = sp_growth_exponent(&spec->growth.tenants);
-    planner->max_utilization = spec->plan.max_utilization.number;
-    planner->max_disk = spec->plan.max_disk.number;
+    planner->plan->max_utilization = planner->max_utilization = spec->plan.max_utilization.number;
+    planner->plan->max_disk = planner->max_disk = spec->plan.max_disk.number;
     return sp_check_plannable(planner);
 }
 

@@ -58,6 +58,7 @@ typedef struct sp_plan {
     double bytes_today, bytes;        /* in one copy */
     double bytes_a_day;               /* that inserts add today */
     double utilization, disk, memory; /* the fullest machine's share in use, at the horizon */
+    double max_utilization, max_disk; /* the headroom kept */
     double max_rate;                  /* the highest that keeps the slo and max_utilization, or 0 */
     /* Months from today: 0 if it is already past, and infinite if it never comes. */
     double runway, load_runway, disk_runway, memory_runway;

@@ -21,6 +21,8 @@ static const struct figure {
     {"data_per_day", "B", AT(bytes_a_day), SP_UNIT_BYTES, "inserted a day now"},
     {"disk", "fraction", AT(disk), SP_UNIT_SHARE, "fullest disk"},
     {"memory", "fraction", AT(memory), SP_UNIT_SHARE, "fullest memory"},
+    {"max_utilization", "fraction", AT(max_utilization), SP_UNIT_SHARE, NULL},
+    {"max_disk", "fraction", AT(max_disk), SP_UNIT_SHARE, NULL},
     {"runway", "months", AT(runway), SP_UNIT_NUMBER, "runway, months"},
     {"load_runway", "months", AT(load_runway), SP_UNIT_NUMBER, NULL},
     {"disk_runway", "months", AT(disk_runway), SP_UNIT_NUMBER, NULL},

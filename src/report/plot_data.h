@@ -64,5 +64,9 @@ void sp_plot_availability(sp_plot_data *plot);
 void sp_plot_timeline(sp_plot_data *plot);
 void sp_plot_heatmap(sp_plot_data *plot);
 void sp_plot_blast_radius(sp_plot_data *plot);
+void sp_plot_moved(sp_plot_data *plot);
+void sp_plot_plan_sizes(sp_plot_data *plot);
+void sp_plot_plan_load(sp_plot_data *plot);
+void sp_plot_plan_months(sp_plot_data *plot);
 
 #endif

@@ -19,6 +19,10 @@ static const struct plot_type {
     {"timeline", sp_plot_timeline},
     {"heatmap", sp_plot_heatmap},
     {"blast_radius", sp_plot_blast_radius},
+    {"moved", sp_plot_moved},
+    {"plan_sizes", sp_plot_plan_sizes},
+    {"plan_load", sp_plot_plan_load},
+    {"plan_months", sp_plot_plan_months},
 };
 
 static void print_text(FILE *out, const void *text)

@@ -1,0 +1,101 @@
+#include "planning/ladder.h"
+
+#include "base/text.h"
+#include "planning/ladder_steps.h"
+
+#include <math.h>
+
+typedef struct climb {
+    sp_footing footing;
+    const char *folder;
+    sp_plan_options options;
+    sp_ladder *ladder;
+    sp_error *error;
+} climb;
+
+static bool judge_alone(const climb *at, const sp_node *tree, bool reads, sp_relief *relief)
+{
+    const sp_node *const alone = sp_one_kind_alone(&at->footing, tree, reads);
+    if (!alone) return true;
+    sp_plan plan = {0};
+    const bool judged = sp_plan_tree(alone, at->folder, &at->options, &plan, at->error);
+    *relief = (sp_relief){plan.load_runway, plan.judgement};
+    sp_plan_free(&plan);
+    return judged;
+}
+
+static sp_relief data_relief(const sp_plan *plan)
+{
+    const double months = isnan(plan->disk) && isnan(plan->memory)
+                              ? NAN
+                              : fmin(plan->disk_runway, plan->memory_runway);
+    return (sp_relief){months, months > 0 && months >= plan->horizon ? SP_PASS : SP_FAIL};
+}
+
+static void take_figures(sp_rung *rung, const sp_plan *plan)
+{
+    rung->whole = (sp_relief){plan->runway, plan->judgement};
+    rung->data = data_relief(plan);
+    rung->shards = plan->shards;
+    rung->machines = plan->machines;
+    rung->cost = plan->cost;
+    rung->binds = plan->binds;
+}
+
+static bool judge_parts(const climb *at, const sp_node *tree, sp_rung *rung)
+{
+    return judge_alone(at, tree, true, &rung->reads) && judge_alone(at, tree, false, &rung->writes);
+}
+
+static bool try_steps(const climb *at, unsigned steps, sp_rung *rung)
+{
+    const sp_node *const tree = sp_take_steps(&at->footing, steps);
+    sp_plan plan = {0};
+    const bool judged = sp_plan_tree(tree, at->folder, &at->options, &plan, at->error);
+    take_figures(rung, &plan);
+    rung->cost += sp_cost_beside_machines(&at->footing, steps);
+    sp_plan_free(&plan);
+    if (judged && judge_parts(at, tree, rung)) return true;
+    const sp_error cause = *at->error;
+    snprintf(at->error->message, sizeof at->error->message, "%.600s (in --ladder, with %s)",
+             cause.message, rung->phrase);
+    return false;
+}
+
+static bool try_sharding(const climb *at, bool keep, sp_rung *rung)
+{
+    sp_plan_options options = at->options;
+    options.keep = keep;
+    sp_plan plan = {0};
+    const bool planned = sp_plan_tree(at->footing.tree, at->folder, &options, &plan, at->error);
+    if (planned) {
+        take_figures(rung, &plan);
+        at->ladder->horizon = plan.horizon;
+        at->ladder->sharded_limit = sp_format(at->footing.arena, "%s", plan.limit);
+    }
+    sp_plan_free(&plan);
+    return planned &&
+           (!rung->shards || judge_parts(at, sp_on_shards(&at->footing, rung->shards), rung));
+}
+
+bool sp_climb_ladder(sp_arena *arena, const sp_node *tree, const char *folder,
+                     const sp_plan_options *options, sp_ladder *ladder, sp_error *error)
+{
+    climb at = {.folder = folder, .options = *options, .ladder = ladder, .error = error};
+    at.options.keep = at.options.figures_only = true;
+    if (!sp_find_footing(arena, tree, folder, &at.footing, error)) return false;
+    *ladder = (sp_ladder){.settings = at.footing.settings};
+    sp_rung *const rungs = ladder->rungs;
+    for (sp_rung_kind kind = 0; kind < SP_RUNGS; kind++)
+        rungs[kind] = sp_describe_rung(&at.footing, kind);
+    if (!try_sharding(&at, options->keep, &rungs[SP_RUNG_SHARDED])) return false;
+    unsigned tried = 0;
+    for (sp_rung_kind kind = 0; kind < SP_RUNG_TOGETHER; kind++) {
+        if (rungs[kind].untried) continue;
+        if (!try_steps(&at, 1U << kind, &rungs[kind])) return false;
+        tried |= 1U << kind;
+    }
+    if (!try_steps(&at, tried, &rungs[SP_RUNG_TOGETHER])) return false;
+    sp_advise_on_ladder(arena, ladder);
+    return true;
+}

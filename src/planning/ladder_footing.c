@@ -1,0 +1,182 @@
+/* The ladder's assumptions, worked out and put into words. */
+#include "base/text.h"
+#include "planning/ladder_steps.h"
+#include "scenario/override.h"
+#include "study/schema.h"
+
+#include <math.h>
+
+static const sp_query_spec *query_at(const sp_workload_spec *workload, size_t index)
+{
+    return SP_ITEM(workload->queries, sp_query_spec, index);
+}
+
+/* Any write outranks any read, since only a move or sharding takes writes off a machine. */
+static size_t query_to_move(const sp_workload_spec *workload, const double *shares)
+{
+    size_t best = 0;
+    double highest = 0;
+    for (size_t i = 0; i < workload->queries.count; i++) {
+        const bool writes = query_at(workload, i)->kind.word != SP_KIND_READ;
+        const double rank = shares[i] + (writes && shares[i] > 0);
+        if (rank <= highest) continue;
+        highest = rank;
+        best = i;
+    }
+    return best;
+}
+
+static double share_of_data_moved(const sp_footing *footing, const double *shares)
+{
+    const sp_workload_spec *const workload = &footing->spec->workload;
+    double inserts = 0;
+    double moved_inserts = 0;
+    double moved = 0;
+    for (size_t i = 0; i < workload->queries.count; i++) {
+        const double inserted = query_at(workload, i)->kind.word == SP_KIND_INSERT ? shares[i] : 0;
+        inserts += inserted;
+        if (!footing->moves[i]) continue;
+        moved_inserts += inserted;
+        moved += shares[i];
+    }
+    return inserts > 0 ? moved_inserts / inserts : moved;
+}
+
+static bool choose_table(sp_footing *footing, sp_error *error)
+{
+    const sp_workload_spec *const workload = &footing->spec->workload;
+    const sp_ladder_spec *const ladder = &footing->spec->plan.ladder;
+    const double *const shares = sp_query_shares(footing->arena, workload);
+    bool *const moves = SP_NEW(footing->arena, bool, workload->queries.count);
+    for (size_t i = 0; i < ladder->move.count; i++) {
+        uint32_t query = 0;
+        if (!sp_find_query(workload, SP_ITEM(ladder->move, sp_value, i), &query, error))
+            return false;
+        moves[query] = true;
+    }
+    if (!ladder->move.count) moves[query_to_move(workload, shares)] = true;
+    footing->moves = moves;
+    for (size_t i = 0; i < workload->queries.count; i++) {
+        if (!moves[i]) continue;
+        const char *const name = query_at(workload, i)->self.name;
+        footing->moved_names = footing->moved_names
+                                   ? sp_format(footing->arena, "%s, %s", footing->moved_names, name)
+                                   : name;
+    }
+    footing->moved_data = ladder->moved_data.present ? ladder->moved_data.number
+                                                     : share_of_data_moved(footing, shares);
+    return true;
+}
+
+static void list_settings(sp_footing *footing)
+{
+    sp_arena *const arena = footing->arena;
+    const sp_ladder_spec *const ladder = &footing->spec->plan.ladder;
+    sp_binding_note **last = &footing->settings;
+    for (const sp_field *field = sp_ladder_block.fields; field->name; field++) {
+        const sp_value *const value = (const sp_value *)((const char *)ladder + field->offset);
+        const char *text = value->text;
+        if (value == &ladder->move.self) text = sp_format(arena, "[%s]", footing->moved_names);
+        if (!text) text = sp_format(arena, "%s", sp_show(footing->moved_data, SP_UNIT_SHARE).text);
+        *last = SP_NEW(arena, sp_binding_note, 1);
+        **last = (sp_binding_note){sp_format(arena, "plan.ladder.%s", field->name), text, NULL};
+        last = &(*last)->next;
+    }
+}
+
+bool sp_find_footing(sp_arena *arena, const sp_node *tree, const char *folder, sp_footing *footing,
+                     sp_error *error)
+{
+    /* An empty block changes nothing, and brings the defaults. */
+    const sp_entry defaults = {"plan.ladder", tree->pos,
+                               sp_node_new(arena, SP_NODE_MAP, tree->pos)};
+    tree = sp_override_path(arena, &sp_scenario_block, tree, defaults, error);
+    sp_binding binding = {.arena = arena, .folder = folder};
+    const sp_scenario_spec *const spec =
+        tree ? sp_bind(&binding, &sp_scenario_block, tree, error) : NULL;
+    if (!spec) return false;
+    if (spec->workload.trace.self.present)
+        return sp_fail(error, spec->workload.trace.self.pos,
+                       "--ladder tries reads and writes apart, which it cannot do with a trace; "
+                       "write workload.rate and each query's share");
+    *footing = (sp_footing){
+        .arena = arena,
+        .spec = spec,
+        .tree = tree,
+        .archived = fmin(spec->plan.ladder.archived.number, 1 - spec->data.hot.number),
+    };
+    if (!choose_table(footing, error)) return false;
+    list_settings(footing);
+    return true;
+}
+
+static const char *why_untried(const sp_footing *footing, sp_rung_kind kind)
+{
+    const sp_scenario_spec *const spec = footing->spec;
+    const sp_cache_spec *const cache = &spec->client.cache;
+    bool reads = false;
+    bool stays = false;
+    for (size_t i = 0; i < spec->workload.queries.count; i++) {
+        reads |= query_at(&spec->workload, i)->kind.word == SP_KIND_READ;
+        stays |= !footing->moves[i];
+    }
+    if ((kind == SP_RUNG_CACHE || kind == SP_RUNG_REPLICAS) && !reads) return "no query reads";
+    if (kind == SP_RUNG_CACHE &&
+        (cache->top.present ||
+         (cache->self.present && cache->hit_rate.number >= spec->plan.ladder.hit_rate.number)))
+        return "there is a cache already";
+    if (kind == SP_RUNG_ARCHIVE && !spec->cluster.disk.present) return "no cluster.disk is given";
+    if (kind == SP_RUNG_TABLE && !stays) return "every query would move";
+    return NULL;
+}
+
+static const char *assumption(const sp_footing *footing, sp_rung_kind kind)
+{
+    sp_arena *const arena = footing->arena;
+    const sp_ladder_spec *const ladder = &footing->spec->plan.ladder;
+    switch (kind) {
+    case SP_RUNG_QUERIES:
+        return sp_format(arena, "every query is %g times as fast", ladder->speedup.number);
+    case SP_RUNG_BIGGER:
+        return sp_format(arena,
+                         "it has %g times the workers, disk and memory at %g times the price",
+                         ladder->size.number, ladder->price_factor.number);
+    case SP_RUNG_CACHE:
+        return sp_format(arena, "it answers %s of reads",
+                         sp_show(ladder->hit_rate.number, SP_UNIT_SHARE).text);
+    case SP_RUNG_REPLICAS:
+        return sp_format(arena, "%g are added, and reads may be stale", ladder->replicas.number);
+    case SP_RUNG_ARCHIVE:
+        return sp_format(arena, "%s of the data leaves the disk",
+                         sp_show(footing->archived, SP_UNIT_SHARE).text);
+    case SP_RUNG_TABLE:
+        return sp_format(arena, "it takes %s and %s of the data", footing->moved_names,
+                         sp_show(footing->moved_data, SP_UNIT_SHARE).text);
+    default: return NULL;
+    }
+}
+
+sp_rung sp_describe_rung(const sp_footing *footing, sp_rung_kind kind)
+{
+    static const char *const names[SP_RUNGS][2] = {
+        {"unchanged", "one unchanged shard"},
+        {"cheaper queries", "cheaper queries"},
+        {"bigger instance", "a bigger instance"},
+        {"cache", "a cache"},
+        {"read replicas", "read replicas"},
+        {"archive", "archiving cold rows"},
+        {"move a table", "moving a table to its own machine"},
+        {"together", "all the steps together"},
+        {"sharded", "sharding"},
+    };
+    const sp_relief unknown = {NAN, SP_FAIL};
+    return (sp_rung){.name = names[kind][0],
+                     .phrase = names[kind][1],
+                     .assumes = assumption(footing, kind),
+                     .untried = why_untried(footing, kind),
+                     .reads = unknown,
+                     .writes = unknown,
+                     .data = unknown,
+                     .whole = unknown,
+                     .cost = NAN};
+}

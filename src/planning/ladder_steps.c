@@ -1,0 +1,199 @@
+#include "planning/ladder_steps.h"
+
+#include "base/text.h"
+
+#include <math.h>
+
+/* A map that is being changed. */
+typedef struct draft {
+    sp_arena *arena;
+    sp_node *map;
+} draft;
+
+static void put_node(draft at, const char *key, const sp_node *node)
+{
+    sp_node_put(at.arena, at.map, (sp_entry){key, at.map->pos, node});
+}
+
+static void drop(draft at, const char *key)
+{
+    if (sp_node_entry(at.map, key)) put_node(at, key, NULL);
+}
+
+static void put(draft at, const char *key, const char *text)
+{
+    put_node(at, key, sp_node_scalar(at.arena, text, at.map->pos));
+}
+
+static void put_number(draft at, const char *key, double number, const char *unit)
+{
+    put(at, key, sp_format(at.arena, "%.15g%s", number, unit));
+}
+
+/* The map under a key, copied or made so that it can be changed. */
+static draft within(draft at, const char *key)
+{
+    const sp_node *const old = sp_node_get(at.map, key);
+    sp_node *const map = old && old->kind == SP_NODE_MAP
+                             ? sp_node_copy(at.arena, old)
+                             : sp_node_new(at.arena, SP_NODE_MAP, at.map->pos);
+    put_node(at, key, map);
+    return (draft){at.arena, map};
+}
+
+static const sp_query_spec *query_at(const sp_footing *footing, size_t index)
+{
+    return SP_ITEM(footing->spec->workload.queries, sp_query_spec, index);
+}
+
+static draft query_in(draft root, const sp_query_spec *query)
+{
+    return within(within(within(root, "workload"), "queries"), query->self.name);
+}
+
+/* Each query becomes one call: it costs a full draw, and needs no index hop or second phase. */
+static void put_on_one_shard(const sp_footing *footing, draft root)
+{
+    static const char *const across_shards[] = {"pool",  "work",        "wait_for",
+                                                "index", "transaction", "key"};
+    const sp_scenario_spec *const spec = footing->spec;
+    const draft cluster = within(root, "cluster");
+    put(cluster, "shards", "1");
+    drop(cluster, "pools");
+    drop(root, "placement");
+    if (spec->placement.key.written)
+        put(within(root, "placement"), "key", spec->placement.key.text);
+    for (size_t i = 0; i < spec->workload.queries.count; i++) {
+        const draft query = query_in(root, query_at(footing, i));
+        for (size_t j = 0; j < SP_COUNT(across_shards); j++) drop(query, across_shards[j]);
+        if (query_at(footing, i)->fanout.self.present) put(query, "fanout", "1");
+    }
+}
+
+static bool takes(unsigned steps, sp_rung_kind kind)
+{
+    return steps >> kind & 1U;
+}
+
+/* Taking a share of the data off a machine is, for every limit, giving it that much more room. The
+ * fuller of two machines sets the limit, and the hot data is never archived. */
+static void resize(const sp_footing *footing, draft cluster, unsigned steps)
+{
+    const sp_cluster_spec *const spec = &footing->spec->cluster;
+    const sp_ladder_spec *const ladder = &footing->spec->plan.ladder;
+    double room = 1;
+    if (takes(steps, SP_RUNG_BIGGER)) {
+        room = ladder->size.number;
+        if (spec->workers.written && !spec->workers.is_word)
+            put_number(cluster, "workers", floor(spec->workers.number * room), "");
+        if (spec->price.present)
+            put_number(cluster, "price", spec->price.number * ladder->price_factor.number, "");
+    }
+    if (takes(steps, SP_RUNG_TABLE)) room /= fmax(footing->moved_data, 1 - footing->moved_data);
+    if (spec->memory.present && room > 1)
+        put_number(cluster, "memory", round(spec->memory.number * room), "B");
+    if (takes(steps, SP_RUNG_ARCHIVE)) room /= 1 - footing->archived;
+    if (spec->disk.present && room > 1)
+        put_number(cluster, "disk", round(spec->disk.number * room), "B");
+}
+
+static void add_cache(const sp_ladder_spec *ladder, draft root)
+{
+    const draft cache = within(within(root, "client"), "cache");
+    put(cache, "hit_rate", ladder->hit_rate.text);
+    if (!sp_node_get(cache.map, "time")) put(cache, "time", ladder->cache_time.text);
+}
+
+/* A query that names its own `read_from` keeps it. */
+static void add_replicas(const sp_scenario_spec *spec, draft cluster)
+{
+    put_number(cluster, "replicas",
+               spec->cluster.replicas.number + spec->plan.ladder.replicas.number, "");
+    if (!spec->cluster.read_from.present || sp_equal(spec->cluster.read_from.text, "primary"))
+        put(cluster, "read_from", "random");
+}
+
+static draft add_pool(const sp_footing *footing, draft cluster, const char *name, const char *shard,
+                      unsigned steps)
+{
+    const draft pool = within(within(cluster, "pools"), name);
+    put(pool, "shards", shard);
+    if (takes(steps, SP_RUNG_QUERIES))
+        put_number(pool, "slowdown", 1 / footing->spec->plan.ladder.speedup.number, "");
+    return pool;
+}
+
+static void move_table(const sp_footing *footing, draft root, draft cluster, unsigned steps)
+{
+    put(cluster, "shards", "2");
+    put(add_pool(footing, cluster, "table", "1", steps), "reserved", "true");
+    for (size_t i = 0; i < footing->spec->workload.queries.count; i++)
+        if (footing->moves[i]) put(query_in(root, query_at(footing, i)), "pool", "table");
+}
+
+const sp_node *sp_take_steps(const sp_footing *footing, unsigned steps)
+{
+    const draft root = {footing->arena, sp_node_copy(footing->arena, footing->tree)};
+    put_on_one_shard(footing, root);
+    const draft cluster = within(root, "cluster");
+    resize(footing, cluster, steps);
+    if (takes(steps, SP_RUNG_QUERIES)) add_pool(footing, cluster, "main", "0", steps);
+    if (takes(steps, SP_RUNG_CACHE)) add_cache(&footing->spec->plan.ladder, root);
+    if (takes(steps, SP_RUNG_REPLICAS)) add_replicas(footing->spec, cluster);
+    if (takes(steps, SP_RUNG_TABLE)) move_table(footing, root, cluster, steps);
+    return root.map;
+}
+
+const sp_node *sp_on_shards(const sp_footing *footing, uint32_t shards)
+{
+    const draft root = {footing->arena, sp_node_copy(footing->arena, footing->tree)};
+    put_number(within(root, "cluster"), "shards", shards, "");
+    return root.map;
+}
+
+double sp_cost_beside_machines(const sp_footing *footing, unsigned steps)
+{
+    const sp_ladder_spec *const ladder = &footing->spec->plan.ladder;
+    return footing->spec->cluster.price.number *
+           (takes(steps, SP_RUNG_CACHE) * ladder->cache_cost.number +
+            takes(steps, SP_RUNG_ARCHIVE) * ladder->archive_cost.number);
+}
+
+/* A line on the whole mix says nothing of one part: a rare write may well be slower than the p99.
+ */
+static void keep_slo_lines(const sp_footing *footing, draft root, const double *shares)
+{
+    const sp_list *const written = &footing->spec->slo;
+    sp_error checked_before;
+    const sp_slo *const lines = sp_parse_slos(root.arena, footing->spec, &checked_before);
+    sp_node *const kept = sp_node_new(root.arena, SP_NODE_LIST, root.map->pos);
+    for (size_t i = 0; lines && i < written->count; i++)
+        if (lines[i].set && shares[lines[i].set - 1] > 0)
+            sp_node_append(root.arena, kept,
+                           (sp_entry){.node = SP_ITEM(*written, sp_value, i)->node});
+    drop(root, "slo");
+    if (kept->count) put_node(root, "slo", kept);
+}
+
+const sp_node *sp_one_kind_alone(const sp_footing *footing, const sp_node *tree, bool reads)
+{
+    const sp_workload_spec *const workload = &footing->spec->workload;
+    double *const shares = sp_query_shares(footing->arena, workload);
+    double total = 0;
+    for (size_t i = 0; i < workload->queries.count; i++) {
+        if ((query_at(footing, i)->kind.word == SP_KIND_READ) != reads) shares[i] = 0;
+        total += shares[i];
+    }
+    if (total == 0) return NULL;
+    const draft root = {footing->arena, sp_node_copy(footing->arena, tree)};
+    put_number(within(root, "workload"), "rate", workload->rate.number * total, "/s");
+    for (size_t i = 0; i < workload->queries.count; i++)
+        if (query_at(footing, i)->share.present)
+            put_number(query_in(root, query_at(footing, i)), "share", shares[i] / total, "");
+    keep_slo_lines(footing, root, shares);
+    const draft cluster = within(root, "cluster");
+    drop(cluster, "disk");
+    drop(cluster, "memory");
+    drop(root, "data");
+    return root.map;
+}

@@ -1,0 +1,120 @@
+/* A machine of 10 workers and 1ms calls may do 7 workers' worth. Load doubles every month, so what
+ * keeps w workers busy today lasts log2(7 / w) months. Reads keep 4 busy, and writes 1.5 and 0.5.
+ */
+#include "planning/ladder.h"
+#include "support/simulate.h"
+
+#include <math.h>
+
+#define MACHINE \
+    "cluster: {shards: 1, workers: 10, service: 1ms, price: 100, disk: 1TB, memory: 64GB}\n"
+#define MIX                                                                  \
+    "tenants: {count: 1000}\nworkload:\n  rate: 6000/s\n  queries:\n"        \
+    "    get: {share: 66.66666667%%}\n    put: {share: 25%%, kind: write}\n" \
+    "    tag: {share: 8.33333333%%, kind: write}\n"
+
+static const char *scenario(const char *horizon, const char *rest)
+{
+    return sp_format(scratch_arena(),
+                     MACHINE MIX "duration: 1s\ndata: {size: 300GB, hot: 1%%}\n"
+                                 "growth: {load: 100%%/mo, horizon: %s}\n%s",
+                     horizon, rest);
+}
+
+static sp_ladder *climb(const char *yaml)
+{
+    sp_error error = {0};
+    sp_scenario *const source = sp_scenario_parse(yaml, "test.yaml", &error);
+    sp_ladder *const ladder = SP_NEW(scratch_arena(), sp_ladder, 1);
+    if (!source || !sp_climb_ladder(scratch_arena(), sp_node_clone(scratch_arena(), source->tree),
+                                    NULL, &(sp_plan_options){0}, ladder, &error))
+        fail_msg("%s", error.message);
+    sp_scenario_free(source);
+    return ladder;
+}
+
+/* Each argument is the factor by which that part can grow. Rates are found to within 0.5%. */
+static void assert_lasts(const sp_rung *rung, double reads, double writes, double data, double all,
+                         double cost)
+{
+    static const double months = 0.02;
+    assert_near(rung->reads.months, log2(reads), months);
+    assert_near(rung->writes.months, log2(writes), months);
+    assert_near(rung->data.months, log2(data), months);
+    assert_near(rung->whole.months, log2(all), months);
+    assert_near(rung->cost, cost, 1e-9);
+}
+
+TEST(each_step_lasts_as_long_as_arithmetic_says)
+{
+    const sp_ladder *const ladder = climb(scenario("2mo", ""));
+    const sp_rung *const rungs = ladder->rungs;
+    const double disk = 750.0 / 300;
+    assert_lasts(&rungs[SP_RUNG_UNCHANGED], 7 / 4.0, 7 / 2.0, disk, 7 / 6.0, 100);
+    assert_lasts(&rungs[SP_RUNG_QUERIES], 10.5 / 4, 10.5 / 2, disk, 10.5 / 6, 100);
+    assert_lasts(&rungs[SP_RUNG_BIGGER], 28 / 4.0, 28 / 2.0, 4 * disk, 28 / 6.0, 400);
+    assert_lasts(&rungs[SP_RUNG_CACHE], 7 / 0.8, 7 / 2.0, disk, 7 / 2.8, 200);
+    assert_lasts(&rungs[SP_RUNG_REPLICAS], 21 / 4.0, 7 / 2.0, disk, 7 / (2 + 4 / 3.0), 300);
+    assert_lasts(&rungs[SP_RUNG_ARCHIVE], 7 / 4.0, 7 / 2.0, 2 * disk, 7 / 6.0, 110);
+    assert_lasts(&rungs[SP_RUNG_TABLE], 7 / 4.0, 7 / 1.5, disk / 0.75, 7 / 4.5, 200);
+    assert_lasts(&rungs[SP_RUNG_TOGETHER], 42 * 3 / 0.8, 42 / 1.5, 8 * disk / 0.75, 8 * disk / 0.75,
+                 6 * 400 + 110);
+
+    assert_int_equal(rungs[SP_RUNG_CACHE].reads.judgement, SP_PASS);
+    assert_int_equal(rungs[SP_RUNG_CACHE].writes.judgement, SP_FAIL);
+    assert_int_equal(rungs[SP_RUNG_REPLICAS].reads.judgement, SP_PASS);
+    assert_int_equal(rungs[SP_RUNG_REPLICAS].writes.judgement, SP_FAIL);
+    assert_ptr_equal(ladder->recommended, &rungs[SP_RUNG_BIGGER]);
+    assert_contains(ladder->advice, "every replica applies every write");
+}
+
+TEST(assumptions_take_effect_and_sharding_wins_when_they_are_modest)
+{
+    const sp_ladder *const ladder =
+        climb(scenario("2mo", "plan: {ladder: {speedup: 2, size: 2, price_factor: 3, hit_rate: 50%,"
+                              " cache_cost: 0.5, replicas: 1, archived: 75%, archive_cost: 0,"
+                              " move: get, moved_data: 50%}}"));
+    const sp_rung *const rungs = ladder->rungs;
+    const double disk = 750.0 / 300;
+    assert_lasts(&rungs[SP_RUNG_QUERIES], 14 / 4.0, 14 / 2.0, disk, 14 / 6.0, 100);
+    assert_lasts(&rungs[SP_RUNG_BIGGER], 14 / 4.0, 14 / 2.0, 2 * disk, 14 / 6.0, 300);
+    assert_lasts(&rungs[SP_RUNG_CACHE], 7 / 2.0, 7 / 2.0, disk, 7 / 4.0, 150);
+    assert_lasts(&rungs[SP_RUNG_REPLICAS], 7 / 2.0, 7 / 2.0, disk, 7 / 4.0, 200);
+    assert_lasts(&rungs[SP_RUNG_ARCHIVE], 7 / 4.0, 7 / 2.0, 4 * disk, 7 / 6.0, 100);
+    assert_lasts(&rungs[SP_RUNG_TABLE], 7 / 4.0, 7 / 2.0, 2 * disk, 7 / 4.0, 200);
+    assert_ptr_equal(ladder->recommended, &rungs[SP_RUNG_SHARDED]);
+    assert_int_equal(rungs[SP_RUNG_SHARDED].shards, 4);
+    assert_near(rungs[SP_RUNG_SHARDED].writes.months - rungs[SP_RUNG_SHARDED].reads.months, 1,
+                0.02);
+}
+
+TEST(the_command_brings_a_sharded_design_onto_one_shard)
+{
+    const char *const file = scratch_file(
+        "ladder.yaml", "cluster: {shards: 8, workers: 10, service: 1ms}\ntenants: {count: 1000}\n"
+                       "placement: {strategy: ring}\nduration: 1s\nworkload:\n  rate: 500/s\n"
+                       "  queries: {pay: {kind: write, fanout: all}}\n");
+    const program_run run = RUN("plan", file, "--ladder", "--out", "out", "--format", "csv",
+                                "--set", "plan.ladder.speedup=3");
+    assert_int_equal(run.status, 0);
+    assert_string_equal(run.out, file_content(scratch_path("out/ladder.csv")));
+    assert_contains(run.out, "unchanged,,,yes,inf,,,yes,inf,");
+    assert_contains(run.out, "if every query is 3 times as fast");
+    assert_contains(run.out, "not tried: no query reads");
+    assert_contains(file_content(scratch_path("out/verdict.csv")), "You need not shard today");
+    assert_contains(file_content(scratch_path("out/assumptions.csv")), "plan.ladder.move,[pay]");
+
+    const program_run typo = RUN("plan", file, "--ladder", "--set", "plan.ladder.move=payy");
+    assert_int_equal(typo.status, 2);
+    assert_contains(typo.err, "did you mean 'pay'?");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_step_lasts_as_long_as_arithmetic_says),
+        cmocka_unit_test(assumptions_take_effect_and_sharding_wins_when_they_are_modest),
+        cmocka_unit_test(the_command_brings_a_sharded_design_onto_one_shard),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
