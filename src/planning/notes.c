@@ -165,6 +165,9 @@ void sp_tell_plan(sp_planner *planner, const sp_candidate *chosen, const sp_ruli
                      SAY("For %s, no size %s. The limit is %s.", say_demand(planner),
                          plan->judgement == SP_FAIL ? "passes" : "is shown to pass", ruling->why));
     }
+    if (!plan->shards)
+        sp_note_plan(planner, "written_size",
+                     "Where no size passes, the other result files are of the size as written.");
     tell_close_calls(planner);
     if (plan->shards && planner->options->survive) tell_loss(planner, chosen);
     if (chosen->unlucky)

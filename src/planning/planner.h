@@ -102,6 +102,7 @@ typedef struct sp_trial {
     bool outages;  /* simulates them too, and judges the lines about them */
     bool idle;     /* has no events, and judges only latency */
     bool confirms; /* on fresh seeds, at no less than the written length; the plan keeps it */
+    bool sketches; /* for a curve, so it may be short */
     bool doubts;   /* a later round may follow, so it takes twice the margin to decide */
 } sp_trial;
 

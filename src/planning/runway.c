@@ -47,34 +47,52 @@ static bool carries(prober *probe, double load)
     return carried;
 }
 
-/* On one placement every limit only comes closer with load, so here bisection is sound. All probes
- * meet the same random numbers. `passing` is a load known to pass, or 0. */
+typedef struct bracket {
+    double low, high; /* loads that pass, and that do not */
+} bracket;
+
+/* In ever longer strides from a load that passes, to one that does not or to the ceiling. */
+static bracket climb(prober *probe, double low, double stride, double ceiling)
+{
+    while (low * stride < ceiling && carries(probe, low * stride)) {
+        low *= stride;
+        stride = fmin(stride * stride, 4);
+    }
+    return (bracket){low, fmin(low * stride, ceiling)};
+}
+
+/* Halves a load that fails, down to one that passes. Both ends are 0 if none does. */
+static bracket descend(prober *probe, double high, double passing)
+{
+    const double lowest = 1e-3 * high;
+    while (high / 2 > passing && !carries(probe, high / 2)) {
+        high /= 2;
+        if (high < lowest && passing == 0) return (bracket){0, 0};
+    }
+    return (bracket){fmax(high / 2, passing), high};
+}
+
+/* On one placement every limit only comes closer with load, so here bisection is sound. `passing`
+ * is a load known to pass, or 0. The fewest shards that pass have little to spare. */
 static double highest_load(prober *probe, double passing)
 {
     const sp_offered *const offered = &probe->chosen->offered;
-    const double start = probe->planner->max_utilization / offered->busiest;
-    double low = fmax(start, passing);
-    double high = low;
+    const double full = fmax(probe->planner->max_utilization / offered->busiest, passing);
+    bracket loads;
     probe->limit = SP_LIMIT_UTILIZATION;
-    if (low == passing || carries(probe, low)) {
-        if (offered->exact && !probe->adds_tenants) return low;
-        double stride = 1.02;
-        for (high = low * stride; high < 1e3 * start && carries(probe, high); high *= stride) {
-            low = high;
-            stride = fmin(stride * stride, 4);
-        }
+    if (full == passing || carries(probe, full)) {
+        if (offered->exact && !probe->adds_tenants) return full;
+        loads = climb(probe, full, 1 + precision, 1e3 * full);
+    } else if (passing > 0 && !probe->planner->options->keep) {
+        loads = climb(probe, passing, 1 + fmax(1.0 / probe->chosen->shards, precision), full);
     } else {
-        for (low = fmax(high / 2, passing); low > passing && !carries(probe, low);
-             low = fmax(low / 2, passing)) {
-            high = low;
-            if (low < 1e-3 * start) return 0;
-        }
+        loads = descend(probe, full, passing);
     }
-    while (high > low * (1 + precision)) {
-        const double middle = sqrt(low * high);
-        *(carries(probe, middle) ? &low : &high) = middle;
+    while (sp_exceeds(loads.high, loads.low * (1 + precision))) {
+        const double middle = sqrt(loads.low * loads.high);
+        *(carries(probe, middle) ? &loads.low : &loads.high) = middle;
     }
-    return low;
+    return loads.low;
 }
 
 static bool is_full(const sp_planner *planner, const sp_model *model, sp_limit limit, double month)
@@ -143,12 +161,12 @@ void sp_find_runway(sp_planner *planner, const sp_candidate *chosen, const sp_ru
 
 static void draw_loads(sp_planner *planner, const sp_candidate *chosen)
 {
-    static const double utilizations[] = {0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95};
+    static const double utilizations[] = {0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.85, 0.9};
     sp_plan *const plan = planner->plan;
     plan->loads = SP_NEW(&plan->arena, sp_plan_point, SP_COUNT(utilizations));
     for (size_t i = 0; i < SP_COUNT(utilizations); i++) {
         const double load = utilizations[i] / chosen->offered.busiest;
-        const sp_trial trial = {.load = load, .calls = SP_PILOT_CALLS / (1.2 - utilizations[i])};
+        const sp_trial trial = {load, SP_PILOT_CALLS / (1.2 - utilizations[i]), .sketches = true};
         const sp_ruling ruling = sp_simulate_trial(planner, chosen, trial);
         if (planner->failed || isnan(ruling.p99)) return;
         plan->loads[plan->load_count++] = sp_point_of(planner, chosen, load, &ruling);

@@ -3,8 +3,8 @@
 #include "planning/planner.h"
 
 enum {
-    MOST_PILOT_CALLS = 16000000,
-    MOST_CONFIRMING_CALLS = 64000000,
+    MOST_PILOT_CALLS = 8000000,
+    MOST_CONFIRMING_CALLS = 32000000,
     NEIGHBOURS = 3, /* counts shown on each side of the answer */
     /* After so many failed pilots, far larger counts are tried, to see if any will pass. */
     PATIENCE = 24,

@@ -8,7 +8,7 @@ enum {
     FEWEST_REPLICATIONS = 5,
     MOST_REPLICATIONS = 256,
     FRESH_REPLICATIONS = 1 << 20, /* where a confirmation's numbers start */
-    SETTLING_TIMES = 10,          /* that a pilot measures for, at least */
+    SETTLING_TIMES = 4,           /* that a pilot measures for, at least */
 };
 
 static bool is_of_outages(const sp_slo *line)
@@ -66,15 +66,14 @@ static bool fit_length(sp_model *model, sp_scenario_spec *spec, sp_trial trial, 
 {
     const double written = model->duration;
     const double calls_a_ms = sp_model_calls(model) / (model->warmup + written);
-    const double fewest = trial.confirms ? fmax(model->replications, FEWEST_REPLICATIONS)
-                          : steady       ? PILOT_REPLICATIONS
-                                         : FEWEST_REPLICATIONS;
+    double fewest = steady && !trial.sketches ? PILOT_REPLICATIONS : FEWEST_REPLICATIONS;
+    if (trial.confirms) fewest = fmax(model->replications, FEWEST_REPLICATIONS);
     const double repeats = fmin(ceil(trial.calls / (calls_a_ms * written)), MOST_REPLICATIONS);
     model->replications = (uint32_t)(steady ? fewest : fmax(fewest, repeats));
     if (!spec->warmup.is_word) slower = 1;
     if (steady) {
-        const double shortest =
-            trial.confirms ? written : fmin(SETTLING_TIMES * model->warmup * slower, written);
+        const double settling = (trial.sketches ? 1 : SETTLING_TIMES) * model->warmup * slower;
+        const double shortest = trial.confirms ? written : fmin(settling, written);
         spec->duration.number =
             fmin(fmax(shortest, trial.calls / (calls_a_ms * fewest)), fmax(written, SP_YEAR));
         if (!sp_choose_timing(model, error)) return false;
@@ -173,7 +172,8 @@ static void judge_utilization(sp_planner *planner, const sp_figure *figure, sp_t
                               const char *when, sp_ruling *ruling)
 {
     const bool holds = !sp_exceeds(figure->value, planner->max_utilization);
-    const bool clear = !trial.doubts || is_clear_of(figure, planner->max_utilization);
+    const bool is_precise = figure->high - figure->low < 0.005 * figure->value;
+    const bool clear = !trial.doubts || is_precise || is_clear_of(figure, planner->max_utilization);
     if (holds && clear) return;
     add_finding(ruling, clear ? SP_FAIL : SP_UNSURE, holds, SP_LIMIT_UTILIZATION,
                 SAY("plan.max_utilization of %s%s (the busiest machine is at %s)",

@@ -1,0 +1,91 @@
+/* The size found, against queueing theory and against runs of every count. */
+#include "plans.h"
+#include "theory/queueing.h"
+
+#define EVEN "tenants: {count: 2520}\nplacement: {strategy: directory}\nduration: 1s\n"
+
+static double mmc_slow_share(uint32_t workers, double rate_a_shard, double time)
+{
+    const double load = rate_a_shard * 4 / SP_SECOND;
+    return load < workers ? sp_mmc_slower_than(sp_mmc_queue(workers, load, 4), time) : 1;
+}
+
+TEST(matches_exact_mmc_sizing)
+{
+    uint32_t shards = 1;
+    while (mmc_slow_share(4, 3300.0 / shards, 22) > 0.01) shards++;
+    double rate = 3300;
+    while (mmc_slow_share(4, rate / shards, 22) < 0.01) rate += 0.25;
+    const sp_plan plan = plan_of(
+        SEARCH, EVEN
+        "workload: {rate: 3300/s}\nslo: [p99 < 22ms]\n"
+        "cluster: {shards: 1, workers: 4, price: 10, service: {type: exponential, mean: 4ms}}\n"
+        "plan: {max_utilization: 90%}");
+    assert_int_equal(plan.shards, shards);
+    assert_near(plan.cost, 10 * shards, 0);
+    /* The bracket's 0.5%, and as much again for the simulation's noise. */
+    assert_near(plan.max_rate, rate, 0.01 * rate);
+    assert_int_equal(plan.binds, SP_LIMIT_SLO);
+}
+
+TEST(headroom_that_is_met_exactly_costs_no_shard)
+{
+    const sp_plan plan = plan_of(
+        SEARCH, EVEN "cluster: {shards: 1, workers: 2, service: 2ms}\nworkload: {rate: 4900/s}");
+    assert_int_equal(plan.shards, 7);
+    assert_near(plan.max_rate, 4900, 1e-6);
+    assert_contains(plan.notes->text, "connections, IOPS");
+}
+
+/* Real keys are judged where they fall, and some larger count fails again. */
+TEST(agrees_with_a_sweep_on_skewed_keys)
+{
+    const char *rows = "id,load\n";
+    for (int i = 1; i <= 40; i++) rows = TEXT("%s%d,%g\n", rows, i, 1 / sqrt(i));
+    const char *const path = scratch_file("tenants.csv", rows);
+    static const char *const placements[] = {"{hash: xxh64}", "{hash: md5}", "{strategy: ring}"};
+    bool relapses = false;
+    for (size_t i = 0; i < SP_COUNT(placements); i++) {
+        const char *const yaml =
+            TEXT("tenants: {file: '%s', columns: {key: id, load: load}}\nplacement: %s\n"
+                 "workload: {rate: 3700/s}\nslo: [p99 < 20ms]\nduration: 5s\n"
+                 "cluster: {workers: 1, service: 1ms, shards: ",
+                 path, placements[i]);
+        uint32_t fewest = 0;
+        for (uint32_t shards = 1; shards <= 20; shards++) {
+            const sp_results *const run = simulate("%s%u}", yaml, shards);
+            const bool passes = sp_results_meet_slo(run) && value_of(run, "utilization") <= 0.7;
+            if (passes && !fewest) fewest = shards;
+            relapses |= fewest && !passes;
+        }
+        assert_int_equal(plan_of(SEARCH, TEXT("%s1}", yaml)).shards, fewest);
+    }
+    assert_true(relapses);
+}
+
+TEST(generated_keys_are_judged_on_an_unlucky_draw)
+{
+    static const char *const placements[] = {"{}", "{strategy: shuffle}", "{strategy: ring}"};
+    for (size_t i = 0; i < SP_COUNT(placements); i++) {
+        const char *const yaml =
+            TEXT("cluster: {shards: 10, workers: 1, service: 1ms}\nduration: 2s\n"
+                 "tenants: {count: 200, zipf: 0.7}\nworkload: {rate: 4000/s}\nplacement: %s\n"
+                 "plan: {max_utilization: 1%%}",
+                 placements[i]);
+        const sp_results *const run = simulate("%s", yaml);
+        const double unlucky = 4 * value_of(run, "hot_share_p95");
+        assert_true(unlucky > 1.1 * 4 * value_of(run, "hot_share_median"));
+        assert_near(plan_of(KEEP, yaml).utilization, unlucky, 0.02 * unlucky);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(matches_exact_mmc_sizing),
+        cmocka_unit_test(headroom_that_is_met_exactly_costs_no_shard),
+        cmocka_unit_test(agrees_with_a_sweep_on_skewed_keys),
+        cmocka_unit_test(generated_keys_are_judged_on_an_unlucky_draw),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
