@@ -33,7 +33,7 @@ static void print_terms(FILE *out, const sp_rung *rung)
     if (isinf(rung->whole.months))
         fputs("no limit comes in sight", out);
     else
-        fprintf(out, "the runway is %.1f months", rung->whole.months);
+        fprintf(out, "the runway is %.1f months", floor(rung->whole.months * 10) / 10);
     if (!isnan(rung->cost)) fprintf(out, ", at %.10g a month", round(rung->cost * 100) / 100);
     fputc('.', out);
 }

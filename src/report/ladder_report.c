@@ -97,7 +97,7 @@ static const char *shown(sp_arena *arena, sp_relief relief)
 {
     if (isnan(relief.months)) return "-";
     if (isinf(relief.months) || relief.months == 0) return answers[relief.judgement];
-    return sp_format(arena, "%s, %.1f", answers[relief.judgement], relief.months);
+    return sp_format(arena, "%s, %.1f", answers[relief.judgement], floor(relief.months * 10) / 10);
 }
 
 static sp_table table_for_reader(sp_arena *arena, const sp_ladder *ladder)

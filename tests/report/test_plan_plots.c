@@ -1,0 +1,45 @@
+/* The plots of a plan and of a reshard, from the program's own results. */
+#include "support/simulate.h"
+
+#define SMALL "tenants: {count: 2000}\nworkload: {rate: 1000/s}\nduration: 1s\n"
+
+static const char *plot_file(const char *folder, const char *name)
+{
+    const char *const text =
+        file_content(scratch_path(sp_format(scratch_arena(), "%s/plots/%s", folder, name)));
+    assert_non_null(text);
+    return text;
+}
+
+TEST(a_plan_draws_its_slo_its_size_and_its_limits)
+{
+    const char *const file = scratch_file(
+        "plan.yaml", SMALL "cluster: {shards: 1, workers: 8, service: 1ms, price: 50, disk: 1TB}\n"
+                           "data: {size: 1TB}\nplan: {max_utilization: 60%, max_disk: 80%}\n"
+                           "slo: [p99 < 20ms]\n");
+    assert_int_equal(RUN("plan", file, "--out", "plan").status, 0);
+    assert_contains(plot_file("plan", "plan_sizes.dat"), "chosen_cost\t2\t100\t");
+    assert_contains(plot_file("plan", "plan_sizes.svg"), "SLO: p99 &lt; 20 ms");
+    assert_contains(plot_file("plan", "plan_load.svg"), "SLO: p99 &lt; 20 ms");
+    assert_contains(plot_file("plan", "plan_months.svg"), "limit: 60%");
+    assert_contains(plot_file("plan", "plan_months.svg"), "limit: 80%");
+}
+
+TEST(a_reshard_draws_what_moved_beside_the_least_possible)
+{
+    const char *const file = scratch_file(
+        "move.yaml", SMALL "cluster: {shards: 4, service: 1ms}\ncompare: [hash, jump]\n"
+                           "events: [{at: 0.5s, reshard: {shards: 5}}]\n");
+    assert_int_equal(RUN("run", file, "--out", "move").status, 0);
+    assert_contains(plot_file("move", "moved.dat"), "theory\t0\t0.2\t");
+    assert_contains(plot_file("move", "moved.svg"), "jump");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_plan_draws_its_slo_its_size_and_its_limits),
+        cmocka_unit_test(a_reshard_draws_what_moved_beside_the_least_possible),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
