@@ -155,7 +155,10 @@ static void judge_line(sp_planner *planner, const sp_slo_result *slo, sp_trial t
     const bool on_right_side =
         line->comparison[0] == '<' ? figure->value < line->limit : figure->value > line->limit;
     const bool holds = slo->judgement == SP_PASS || (slo->judgement == SP_UNSURE && on_right_side);
-    const bool hopeless = overloaded && ruling->utilization > 1.05;
+    /* Only a short steady pilot can be overloaded by chance. */
+    const bool scripted =
+        planner->written->events.count || planner->written->workload.trace.self.present;
+    const bool hopeless = overloaded && (scripted || ruling->utilization > 1.05);
     const sp_judgement judgement = clear || hopeless ? slo->judgement : SP_UNSURE;
     if (judgement == SP_PASS) return;
     ruling->by_outages |= is_of_outages(line);
