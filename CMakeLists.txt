@@ -14,7 +14,7 @@ set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 # Fused multiply-adds would make results depend on the processor.
-add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra -Wpedantic -Wshadow -Wconversion
+add_compile_options(-ffp-contract=off -fno-math-errno -fno-trapping-math -Wall -Wextra -Wpedantic -Wshadow -Wconversion
                     -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes -Wvla)
 add_compile_definitions(_GNU_SOURCE _DARWIN_C_SOURCE)
 if(SHARDPLAN_WERROR)
@@ -49,6 +49,9 @@ add_custom_command(
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
 list(FILTER library_sources EXCLUDE REGEX "/src/cli/[^/]*$")
 add_library(libshardplan ${library_sources} ${PROJECT_BINARY_DIR}/embedded.c)
+# Pairing neighbouring members into vectors makes loads wait for the stores that they straddle.
+file(GLOB engine_sources src/sim/*.c)
+set_source_files_properties(${engine_sources} PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
 set_target_properties(libshardplan PROPERTIES OUTPUT_NAME shardplan)
 target_include_directories(libshardplan PUBLIC include PRIVATE src)
 target_include_directories(libshardplan SYSTEM PRIVATE ${CSV_INCLUDE_DIR})

@@ -95,9 +95,10 @@ static void settle(sp_model *model, sp_step *step)
     step->moves = step->migration ||
                   (step->dataset == &model->main && model->spec->placement.auto_split.self.present);
     step->coalesced = one_key && !step->write && model->spec->client.coalesce.number > 0;
-    step->one_leg = one_key && step->key_from == SP_KEY_IS_TENANT && !placement->home_count &&
-                    !step->moves &&
-                    !(sp_needs_all_members(step, placement) && placement->width > 1);
+    const bool one_leg = one_key && step->key_from == SP_KEY_IS_TENANT && !placement->home_count &&
+                         !step->moves &&
+                         !(sp_needs_all_members(step, placement) && placement->width > 1);
+    step->entries = one_leg ? placement->shards : NULL;
     model->most_legs = (uint32_t)fmax(model->most_legs, fmin(most_legs(model, step), MOST_LEGS));
     /* Locks and shared reads are kept for queued calls, which must then count as pending. */
     model->watches_load |= step->serial || step->coalesced;

@@ -3,10 +3,8 @@
 #ifndef SP_MODEL_LEGS_H
 #define SP_MODEL_LEGS_H
 
+#include "base/hot.h"
 #include "model/model.h"
-
-#define SP_INLINE static inline __attribute__((always_inline))
-#define SP_RARELY(condition) __builtin_expect(!!(condition), 0)
 
 /* Goes to one of `count` shards, any of which will do. */
 typedef struct sp_leg {
@@ -115,24 +113,36 @@ SP_INLINE bool sp_lets_through(const sp_step *step, uint32_t tenant, const uint3
     return sp_step_is_taken(step, sp_step_stream(step, request_stream));
 }
 
-/* Floyd's sampling: the j-th draw is among the first j, and takes j itself on a repeat. */
+/* Floyd's sampling: the j-th pick is among the first j, and takes j itself on a repeat. What is
+ * left of a draw after one pick serves for the next, while more than 24 bits of it are unused. */
 SP_INLINE uint32_t sp_find_shards(sp_leg_finder *finder, const sp_step *step, uint32_t rank,
                                   uint64_t stream)
 {
-    const uint32_t count = step->count;
-    const uint32_t passed_over = step->shard_count - count;
+    const uint32_t *const shards = step->shards;
+    const uint32_t end = step->shard_count;
     const uint64_t round = ++finder->round;
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t pick = i;
-        if (passed_over) {
-            const uint32_t last = passed_over + i;
-            pick = sp_below(sp_draw(sp_leg_stream(stream, i), SP_DRAW_TARGET), last + 1);
-            pick += (last - pick) & -(uint32_t)(finder->seen[pick] == round);
-            finder->seen[pick] = round;
-        }
-        finder->legs[i] = (sp_leg){.shards = &step->shards[pick], .rank = rank, .count = 1};
+    uint64_t *const seen = finder->seen;
+    sp_leg *leg = finder->legs;
+    uint32_t last = end - step->count;
+    if (!last) {
+        for (; last < end; last++)
+            *leg++ = (sp_leg){.shards = &shards[last], .rank = rank, .count = 1};
     }
-    return count;
+    const uint32_t picks_a_draw = end <= 1024 ? 4 : 2;
+    for (; last < end; stream = sp_leg_stream(stream, 1)) {
+
+        uint64_t bits = sp_draw(stream, SP_DRAW_TARGET);
+        for (const uint32_t stop = last + picks_a_draw < end ? last + picks_a_draw : end;
+             last < stop; last++) {
+            /* 47 bits times a shard count fit in 64. */
+            const uint64_t drawn = (bits >> 17) * (last + 1) >> 47;
+            const uint64_t pick = drawn + ((last - drawn) & -(uint64_t)(seen[drawn] == round));
+            bits *= last + 1;
+            seen[pick] = round;
+            *leg++ = (sp_leg){.shards = &shards[pick], .rank = rank, .count = 1};
+        }
+    }
+    return step->count;
 }
 
 /* The leg to one set of a key's shards, where any one of them will do. */

@@ -71,6 +71,13 @@ void sp_model_free(sp_model *model);
 
 /* How long the peak rate would take to send the requests of a stretch of time. */
 double sp_time_at_peak(const sp_model *model, double from, double until);
+/* The start of an interval of measured time, or the end of the last. */
+static inline double sp_interval_start(const sp_model *model, uint32_t interval)
+{
+    return interval == model->intervals ? model->duration
+                                        : model->duration * interval / model->intervals;
+}
+
 /* Requests and machine calls that one replication is expected to simulate, warm-up included. */
 double sp_model_requests(const sp_model *model);
 double sp_model_calls(const sp_model *model);

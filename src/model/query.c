@@ -26,10 +26,19 @@ typedef struct place {
     bool later;
 } place;
 
+static const sp_segment *only_table(const sp_cluster *cluster, const sp_step *step)
+{
+    if (step->service) return step->service->segments;
+    for (size_t i = 1; i < cluster->pool_count; i++)
+        if (cluster->pools[i].service.segments != cluster->pools->service.segments) return NULL;
+    return cluster->pools->service.segments;
+}
+
 static size_t add_step(compiler *in, sp_step step, place at, const char *purpose)
 {
     step.label = sp_stream(at.label, purpose);
     step.weight = at.weight;
+    if (sp_asks_shards(&step)) step.service_table = only_table(&in->model->cluster, &step);
     step.later = at.later;
     SP_RESERVE(in->steps, in->count, in->capacity);
     in->steps[in->count] = step;

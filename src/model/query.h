@@ -49,12 +49,15 @@ typedef struct sp_step {
     sp_transaction transaction;
     bool write, split, serial, coalesced;
 
-    bool one_leg;                   /* always, and to the tenant's entry in the table */
     bool later;                     /* no request waits for it */
     double wait_for;                /* the share of its legs that must answer */
     const sp_distribution *service; /* NULL for the shard's own */
-    double row_time;                /* added to each draw */
-    double hedge_after;             /* or infinity */
+    /* Short ways for the engine, or NULL: the one table that all its calls draw from, and the
+     * placement's table if the step is always one leg to the tenant's entry there. */
+    const sp_segment *service_table;
+    const uint32_t *entries;
+    double row_time;    /* added to each draw */
+    double hedge_after; /* or infinity */
 
     /* By arithmetic or by sampling: */
     double weight;       /* the chance that a request of its query gets this far */

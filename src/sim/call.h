@@ -13,10 +13,12 @@ SP_INLINE uint64_t sp_call_draw(uint64_t stream, uint32_t n, uint32_t draw)
 SP_INLINE double sp_service_time(const sp_visit *visit, const sp_machine *machine, uint32_t n,
                                  unsigned traits)
 {
-    const sp_distribution *const service =
-        visit->step->service ? visit->step->service : machine->service;
-    const double time =
-        sp_sample(service, sp_call_draw(visit->stream, n, SP_DRAW_SERVICE)) * visit->scale;
+    const sp_step *const step = visit->step;
+    const uint64_t bits = sp_call_draw(visit->stream, n, SP_DRAW_SERVICE);
+    const double draw = SP_RARELY(!step->service_table)
+                            ? sp_sample(step->service ? step->service : machine->service, bits)
+                            : sp_sample_table(step->service_table, bits);
+    const double time = draw * visit->scale;
     return (traits & SP_HAS_STEPS ? time + visit->step->row_time : time) * machine->slowdown;
 }
 
@@ -119,7 +121,7 @@ SP_INLINE sp_reply sp_called(sp_engine *engine, const sp_visit *visit, sp_reply 
     uint32_t kind = reply.outcome == SP_ANSWERED ? 0 : SP_CALL_FAILED;
     if (traits & SP_HAS_CLIENT)
         kind |= visit->flags | (reply.at > visit->deadline ? SP_CALL_LATE : 0);
-    sp_log(engine, (sp_call){(float)(reply.at - now), visit->shard, visit->cell, kind});
+    sp_log(engine, (sp_call){(float)(reply.at - now), visit->shard, visit->cell, kind}, traits);
     return reply;
 }
 

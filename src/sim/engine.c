@@ -8,23 +8,21 @@
 
 void sp_flush_calls(sp_engine *engine)
 {
-    engine->sink->calls(engine->sink->context, engine->calls, engine->call_count);
-    engine->call_count = 0;
+    engine->sink->calls(engine->sink->context, engine->calls,
+                        (size_t)(engine->next_call - engine->calls));
+    engine->next_call = engine->calls;
 }
 
 void sp_flush_answers(sp_engine *engine)
 {
-    engine->sink->answers(engine->sink->context, engine->answers, engine->answer_count);
-    engine->answer_count = 0;
+    engine->sink->answers(engine->sink->context, engine->answers,
+                          (size_t)(engine->next_answer - engine->answers));
+    engine->next_answer = engine->answers;
 }
 
 static void schedule_tick(sp_engine *engine, uint32_t interval)
 {
-    const sp_model *const model = engine->model;
-    const double time = interval == model->intervals
-                            ? model->duration
-                            : model->duration * interval / model->intervals;
-    sp_schedule(engine, time, 0, SP_EVENT_TICK, interval);
+    sp_schedule(engine, sp_interval_start(engine->model, interval), 0, SP_EVENT_TICK, interval);
 }
 
 static void start_interval(sp_engine *engine, uint32_t interval)
@@ -94,6 +92,8 @@ static unsigned traits_of(const sp_model *model)
     for (const sp_query *query = model->queries; query < model->queries + model->query_count;
          query++) {
         const sp_step *const step = query->steps;
+        if (!step->entries) traits |= SP_HAS_FANOUT;
+        if (step->key_from == SP_KEY_IS_TRACED) traits |= SP_HAS_STEPS;
         if (query->step_count > 1 || step->moves || step->transaction || step->serial ||
             step->coalesced || step->wait_for < 1 || step->row_time > 0)
             traits |= SP_HAS_STEPS;
@@ -137,6 +137,10 @@ static void make_room(sp_engine *engine)
     engine->call_replies = SP_NEW(arena, sp_reply, model->cluster.most_replicas);
     engine->leg_replies = SP_NEW(arena, sp_reply, model->most_legs);
     engine->participants = sp_arena_take(arena, model->most_legs, sp_participant_size());
+    engine->next_call = engine->calls = SP_NEW(arena, sp_call, SP_LOG_LENGTH + model->most_legs);
+    engine->next_answer = engine->answers;
+    engine->steps = SP_NEW(arena, const sp_step *, model->query_count);
+    for (uint32_t q = 0; q < model->query_count; q++) engine->steps[q] = model->queries[q].steps;
     engine->requests.size = sizeof(sp_parked);
     engine->errands.size = sizeof(sp_errand);
     engine->copies.size = sizeof(sp_passing);

@@ -94,10 +94,12 @@ SP_INLINE void sp_read(sp_engine *engine, sp_errand *errand, double now, unsigne
         return;
     }
     /* Every replica is a candidate, so no list of them is needed. */
-    sp_replicas all = {engine, shard->first, shard->pool->replicas, NULL, now};
-    const uint32_t replica =
-        sp_choose(visit->step->read_from, all.count,
-                  sp_call_draw(visit->stream, 0, SP_DRAW_REPLICA), sp_replica_load, &all);
+    const sp_read_from rule = visit->step->read_from;
+    const uint64_t bits = sp_call_draw(visit->stream, 0, SP_DRAW_REPLICA);
+    const uint32_t replica = rule == SP_READ_PRIMARY ? 0
+                             : rule == SP_READ_RANDOM
+                                 ? sp_below(bits, shard->pool->replicas)
+                                 : sp_choose_by_load(engine, shard, rule, bits, now);
     errand->asked_replicas = errand->tried_replicas = sp_bit(replica);
     errand->reply = sp_send_call(engine, visit, shard->first + replica, 0, now, traits);
 }

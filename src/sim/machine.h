@@ -36,25 +36,26 @@ SP_INLINE double sp_machine_start(const sp_machine *machine, double now)
     return sp_later(machine->free_at[0], now);
 }
 
-/* Keeps the worker that comes free first busy until then. */
+/* Keeps the worker that comes free first busy until then. Among a few, it is sorted in without a
+ * branch on the times. */
 SP_INLINE void sp_machine_hold(sp_machine *machine, double until)
 {
     enum { FEW = 16 };
-    double *const free_at = machine->free_at;
+    double *at = machine->free_at;
     const uint32_t workers = machine->workers;
     if (workers == 1) {
-        *free_at = until;
+        *at = until;
         return;
     }
     if (SP_RARELY(workers - 1 >= FEW)) {
-        if (workers != SP_UNLIMITED) sp_times_replace_first(free_at, workers, until);
+        if (workers != SP_UNLIMITED) sp_times_replace_first(at, workers, until);
         return;
     }
-    for (uint32_t i = 1; i < workers; i++) {
-        free_at[i - 1] = sp_earlier(free_at[i], until);
-        until = sp_later(free_at[i], until);
+    for (const double *const last = at + workers - 1; at < last; at++) {
+        at[0] = sp_earlier(at[1], until);
+        until = sp_later(at[1], until);
     }
-    free_at[workers - 1] = until;
+    *at = until;
 }
 
 #endif

@@ -48,37 +48,41 @@ static void post_reply(sp_engine *engine, uint32_t request, uint64_t order, sp_r
 
 /* Sends a leg's first attempt. A leg whose reply is not yet known adds to `request->needed`, and
  * stands meanwhile as answered now. */
-SP_INLINE sp_reply send_leg(sp_engine *engine, sp_request *request, sp_visit visit, sp_leg leg,
+SP_INLINE sp_reply send_leg(sp_engine *engine, sp_request *request, sp_errand *errand, sp_leg leg,
                             double now, unsigned traits)
 {
-    sp_errand errand = {.visit = visit, .leg = leg};
-    errand.visit.rank = leg.rank;
-    sp_attempt(engine, &errand, now, traits);
+    errand->leg = leg;
+    errand->visit.rank = leg.rank;
+    errand->tried_members = errand->tried_replicas = 0;
+    sp_attempt(engine, errand, now, traits);
     if (traits & SP_HAS_COPIES && leg.copied) request->shards += leg.count - 1U;
-    if (!SP_RARELY(!sp_settles(engine, &errand, now, traits))) return errand.reply;
-    /* A copy, so that the one above need never leave the registers. */
-    sp_errand kept = errand;
-    kept.turn = record_of(engine, request)->turn;
-    kept.request = request->id;
-    sp_keep_errand(engine, &kept, now);
+    if (!SP_RARELY(!sp_settles(engine, errand, now, traits))) return errand->reply;
+    errand->turn = record_of(engine, request)->turn;
+    errand->request = request->id;
+    sp_keep_errand(engine, errand, now);
     request->needed++;
     return (sp_reply){now, SP_ANSWERED};
 }
 
+SP_INLINE void move_to_next_leg(sp_visit *visit)
+{
+    visit->stream = sp_leg_stream(visit->stream, 1);
+    visit->order++;
+}
+
 /* For a step that can spare some legs. */
-static sp_request wait_for_some(sp_engine *engine, sp_request request, sp_visit visit,
+static sp_request wait_for_some(sp_engine *engine, sp_request request, sp_errand *errand,
                                 uint32_t count, double now)
 {
     uint32_t known = 0;
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t pending = request.needed;
         engine->leg_replies[known] =
-            send_leg(engine, &request, visit, engine->finder.legs[i], now, SP_HAS_ALL);
+            send_leg(engine, &request, errand, engine->finder.legs[i], now, SP_HAS_ALL);
         known += request.needed == pending;
-        visit.stream = sp_leg_stream(visit.stream, 1);
-        visit.order++;
+        move_to_next_leg(&errand->visit);
     }
-    const uint32_t needed = sp_legs_needed(visit.step, count);
+    const uint32_t needed = sp_legs_needed(errand->visit.step, count);
     if (known == count) {
         request.reply = sp_reply_of_some(engine, engine->leg_replies, count, needed);
         return request;
@@ -87,36 +91,37 @@ static sp_request wait_for_some(sp_engine *engine, sp_request request, sp_visit 
     request.spare = count - needed;
     request.counts_replies = true;
     for (uint32_t i = 0; i < known; i++)
-        post_reply(engine, request.id, visit.order, engine->leg_replies[i]);
+        post_reply(engine, request.id, errand->visit.order, engine->leg_replies[i]);
     return request;
 }
 
 /* A saga stays at its step until its last leg is sent, and its undoing goes back the same way. */
-static sp_request take_saga_leg(sp_engine *engine, sp_request request, sp_visit visit,
+static sp_request take_saga_leg(sp_engine *engine, sp_request request, sp_errand *errand,
                                 uint32_t count, double now)
 {
     const bool undoing = request.role == SP_UNDO;
     const uint32_t leg = undoing ? --request.saga_leg : request.saga_leg++;
-    visit.stream = sp_leg_stream(visit.stream, undoing ? count + leg : leg);
-    visit.order += leg;
+    errand->visit.stream = sp_leg_stream(errand->visit.stream, undoing ? count + leg : leg);
+    errand->visit.order += leg;
     request.shards++;
     request.saga_step = request.step - 1;
     request.step -= undoing ? leg > 0 : leg + 1 < count;
-    request.reply = send_leg(engine, &request, visit, engine->finder.legs[leg], now, SP_HAS_ALL);
+    request.reply = send_leg(engine, &request, errand, engine->finder.legs[leg], now, SP_HAS_ALL);
     return request;
 }
 
 /* For the steps that do not simply send all their legs and wait for them. */
-static sp_request ask_in_its_own_way(sp_engine *engine, sp_request request, sp_visit visit,
+static sp_request ask_in_its_own_way(sp_engine *engine, sp_request request, sp_errand *errand,
                                      uint32_t count, double now)
 {
-    if (visit.step->transaction == SP_SAGA)
-        return take_saga_leg(engine, request, visit, count, now);
+    if (errand->visit.step->transaction == SP_SAGA)
+        return take_saga_leg(engine, request, errand, count, now);
     request.shards += count;
-    if (visit.step->transaction != SP_TWO_PHASE)
-        return wait_for_some(engine, request, visit, count, now);
-    request.reply = send_leg(engine, &request, visit,
-                             (sp_leg){.rank = rank_for(visit.step, &request)}, now, SP_HAS_ALL);
+    if (errand->visit.step->transaction != SP_TWO_PHASE)
+        return wait_for_some(engine, request, errand, count, now);
+    request.reply =
+        send_leg(engine, &request, errand, (sp_leg){.rank = rank_for(errand->visit.step, &request)},
+                 now, SP_HAS_ALL);
     return request;
 }
 
@@ -124,47 +129,49 @@ SP_INLINE void ask_shards(sp_engine *engine, sp_request *request, const sp_step 
                           unsigned traits)
 {
     const uint64_t stream = sp_step_stream(step, request->stream);
-    sp_visit visit = {.step = step,
-                      .stream = stream,
-                      .order = sp_order_of(request, request->step - 1),
-                      .scale = 1,
-                      .deadline = INFINITY,
-                      .cell = request->cell};
-    if (step->one_leg) {
+    /* Its other members are set before they are read, and clearing them all would take long. */
+    sp_errand errand;
+    errand.retries = 0;
+    errand.visit = (sp_visit){.step = step,
+                              .stream = stream,
+                              .order = sp_order_of(request, request->step - 1),
+                              .scale = 1,
+                              .deadline = INFINITY,
+                              .cell = request->cell};
+    if (!(traits & SP_HAS_FANOUT) || step->entries) {
         const sp_placement *const placement = &step->dataset->placement;
         const uint32_t width = traits & SP_HAS_COPIES ? placement->width : 1;
         request->shards++;
         request->reply =
-            send_leg(engine, request, visit,
+            send_leg(engine, request, &errand,
                      sp_member_leg(step, placement, request->tenant,
-                                   &placement->shards[(size_t)request->tenant * width], width),
+                                   &step->entries[(size_t)request->tenant * width], width),
                      now, traits);
         return;
     }
     if (traits & SP_HAS_STEPS) engine->finder.now = now;
     /* Requests that are let in together, or that a stall releases, may each fan out widely. */
-    if (traits && SP_RARELY(sp_pending(engine) >= SP_MOST_PENDING_MIDWAY)) {
+    if (sp_may_leave_events(traits) && SP_RARELY(sp_pending(engine) >= SP_MOST_PENDING_MIDWAY)) {
         request->reply = (sp_reply){now, SP_DROPPED};
         return;
     }
     const uint32_t count = sp_find_legs(&engine->finder, step, rank_for(step, request), stream);
     const sp_leg *const legs = engine->finder.legs;
-    if (step->split) visit.scale = 1.0 / count;
+    if (step->split) errand.visit.scale = 1.0 / count;
     if (traits & SP_HAS_STEPS && count > 1 &&
         (step->transaction || sp_legs_needed(step, count) < count)) {
-        *request = ask_in_its_own_way(engine, *request, visit, count, now);
+        *request = ask_in_its_own_way(engine, *request, &errand, count, now);
         return;
     }
     sp_reply reply = {now, SP_ANSWERED};
     request->shards += count;
     for (const sp_leg *leg = legs; leg < legs + count; leg++) {
-        reply = sp_worse(reply, send_leg(engine, request, visit, *leg, now, traits), traits);
-        visit.stream = sp_leg_stream(visit.stream, 1);
-        visit.order++;
+        reply = sp_worse(reply, send_leg(engine, request, &errand, *leg, now, traits), traits);
+        move_to_next_leg(&errand.visit);
     }
     request->reply = reply;
     if (SP_RARELY(request->needed && reply.outcome != SP_ANSWERED)) {
-        post_reply(engine, request->id, visit.order, reply);
+        post_reply(engine, request->id, errand.visit.order, reply);
         request->needed++;
     }
 }
@@ -268,10 +275,12 @@ SP_INLINE double after_cutover(const sp_step *step, const sp_request *request)
 SP_INLINE void finish(sp_engine *engine, const sp_request *request, unsigned traits)
 {
     if (!(traits & SP_HAS_STEPS) || request->role == SP_AWAITED) {
-        sp_log_answer(engine, request, request->reply);
+        sp_log_answer(engine, request, request->reply, traits);
     } else if (request->role == SP_LATER && request->reply.outcome == SP_ANSWERED) {
-        sp_log(engine, (sp_call){(float)(request->reply.at - request->arrival), 0, request->cell,
-                                 SP_LATER_DONE});
+        sp_log(engine,
+               (sp_call){(float)(request->reply.at - request->arrival), 0, request->cell,
+                         SP_LATER_DONE},
+               traits);
     }
     if (request->id == SP_NONE) return;
     sp_record_give(&engine->requests, request->id);
@@ -288,7 +297,7 @@ SP_INLINE void schedule_step(sp_engine *engine, const sp_request *request)
 /* Takes steps from `request->step` on, where the one before ends with `request->reply`. */
 SP_INLINE void go_on(sp_engine *engine, sp_request *request, double now, unsigned traits)
 {
-    const sp_step *const steps = engine->model->queries[request->query].steps;
+    const sp_step *const steps = engine->steps[request->query];
     if (!(traits & SP_HAS_STEPS)) ask_shards(engine, request, &steps[request->step++], now, traits);
     while (traits & SP_HAS_STEPS && !request->needed) {
         if (SP_RARELY(request->role == SP_UNDO)) {
@@ -311,7 +320,7 @@ SP_INLINE void go_on(sp_engine *engine, sp_request *request, double now, unsigne
             ask_shards(engine, request, step, now, traits);
         }
     }
-    if (traits && request->needed) {
+    if (sp_may_leave_events(traits) && request->needed) {
         park(engine, request);
     } else {
         finish(engine, request, traits);
@@ -387,7 +396,7 @@ void sp_leg_ended(sp_engine *engine, uint32_t errand, double now)
 }
 
 SP_INLINE sp_request arrive(sp_engine *engine, const sp_arrivals *block, uint64_t first_number,
-                            size_t i)
+                            size_t i, unsigned traits)
 {
     const double now = block->time[i];
     if (SP_RARELY(engine->agenda.next <= now)) sp_advance(engine, now);
@@ -396,7 +405,7 @@ SP_INLINE sp_request arrive(sp_engine *engine, const sp_arrivals *block, uint64_
         .reply = {now, SP_ANSWERED},
         .stream = block->stream[i],
         .number = first_number + i,
-        .traced = engine->has_traced_keys ? block->traced[i] : NULL,
+        .traced = traits & SP_HAS_STEPS && engine->has_traced_keys ? block->traced[i] : NULL,
         .tenant = block->tenant[i],
         .query = block->query[i],
         .cell = engine->first_cell + block->query[i],
@@ -423,35 +432,40 @@ SP_INLINE void start_all(sp_engine *engine, const sp_arrivals *block, uint64_t f
                          unsigned traits)
 {
     const size_t count = block->count;
+    sp_flush_calls(engine);
+    sp_flush_answers(engine);
     for (size_t i = 0; i < count; i++) {
-        sp_request request = arrive(engine, block, first_number, i);
+        sp_request request = arrive(engine, block, first_number, i, traits);
+        if (traits == SP_HAS_FANOUT) sp_flush_full_calls(engine);
         if (is_let_out(engine, &request, traits)) {
             go_on(engine, &request, request.arrival, traits);
         } else {
-            sp_log_answer(engine, &request, (sp_reply){request.arrival, SP_FAILED});
+            sp_log_answer(engine, &request, (sp_reply){request.arrival, SP_FAILED}, traits);
         }
     }
 }
 
-#define COMPILED_FOR(name, traits)                                                          \
-    static __attribute__((noinline)) void name(sp_engine *engine, const sp_arrivals *block, \
-                                               uint64_t first_number)                       \
-    {                                                                                       \
-        start_all(engine, block, first_number, traits);                                     \
+#define COMPILED_FOR(name, traits)                                                              \
+    SP_HOT static void name(sp_engine *engine, const sp_arrivals *block, uint64_t first_number) \
+    {                                                                                           \
+        start_all(engine, block, first_number, traits);                                         \
     }
 
 COMPILED_FOR(start_plain, 0)
-COMPILED_FOR(start_replicated, SP_HAS_COPIES | SP_HAS_CLIENT)
+COMPILED_FOR(start_fanned, SP_HAS_FANOUT)
+COMPILED_FOR(start_replicated, SP_HAS_FANOUT | SP_HAS_COPIES | SP_HAS_CLIENT)
 COMPILED_FOR(start_any, SP_HAS_ALL)
 
 void sp_start_requests(sp_engine *engine, const sp_arrivals *block, uint64_t first_number)
 {
     if (sp_is_saturated(engine, block->time[0])) {
         for (size_t i = 0; i < block->count; i++)
-            sp_drop(engine, arrive(engine, block, first_number, i));
+            sp_drop(engine, arrive(engine, block, first_number, i, SP_HAS_ALL));
     } else if (engine->traits & (SP_HAS_FAULTS | SP_HAS_STEPS)) {
         start_any(engine, block, first_number);
+    } else if (sp_may_leave_events(engine->traits)) {
+        start_replicated(engine, block, first_number);
     } else {
-        (engine->traits ? start_replicated : start_plain)(engine, block, first_number);
+        (engine->traits ? start_fanned : start_plain)(engine, block, first_number);
     }
 }

@@ -62,11 +62,18 @@ uint32_t sp_choose_member(sp_engine *engine, const sp_step *step, sp_leg leg, ui
     return engine->candidates[sp_choose(leg.choice, count, bits, member_load, &among)];
 }
 
-double sp_replica_load(void *replicas, uint32_t candidate)
+static double replica_load(void *replicas, uint32_t candidate)
 {
     const sp_replicas *const among = replicas;
     const uint32_t replica = among->candidates ? among->candidates[candidate] : candidate;
     return sp_load_of(among->engine, &among->engine->machines[among->first + replica], among->now);
+}
+
+uint32_t sp_choose_by_load(sp_engine *engine, const sp_shard *shard, sp_read_from rule,
+                           uint64_t bits, double now)
+{
+    sp_replicas all = {engine, shard->first, shard->pool->replicas, NULL, now};
+    return sp_choose(rule, all.count, bits, replica_load, &all);
 }
 
 sp_replicas sp_live_replicas(sp_engine *engine, uint32_t shard, uint64_t shunned, double now)
@@ -86,7 +93,7 @@ sp_replicas sp_live_replicas(sp_engine *engine, uint32_t shard, uint64_t shunned
 
 uint32_t sp_take_replica(sp_replicas *replicas, sp_read_from rule, uint64_t bits)
 {
-    const uint32_t pick = sp_choose(rule, replicas->count, bits, sp_replica_load, replicas);
+    const uint32_t pick = sp_choose(rule, replicas->count, bits, replica_load, replicas);
     const uint32_t replica = replicas->candidates[pick];
     replicas->candidates[pick] = replicas->candidates[--replicas->count];
     return replica;

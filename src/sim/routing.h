@@ -45,7 +45,9 @@ typedef struct sp_replicas {
     double now;
 } sp_replicas;
 
-double sp_replica_load(void *replicas, uint32_t candidate);
+/* One of all of a shard's replicas. */
+uint32_t sp_choose_by_load(sp_engine *engine, const sp_shard *shard, sp_read_from rule,
+                           uint64_t bits, double now);
 /* Those that are up and not among `shunned`, with the primary first. */
 sp_replicas sp_live_replicas(sp_engine *engine, uint32_t shard, uint64_t shunned, double now);
 /* Chooses one, and takes it off the list. */

@@ -32,5 +32,5 @@ void sp_drop(sp_engine *engine, sp_request request)
             sp_find_legs(&engine->finder, step, rank, sp_step_stream(step, request.stream));
         for (uint32_t i = 0; i < count; i++) offer_leg(engine, step, &engine->finder.legs[i]);
     }
-    sp_log_answer(engine, &request, (sp_reply){request.arrival, SP_DROPPED});
+    sp_log_answer(engine, &request, (sp_reply){request.arrival, SP_DROPPED}, SP_HAS_ALL);
 }

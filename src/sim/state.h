@@ -28,7 +28,8 @@ enum sp_traits {
     SP_HAS_CLIENT = 1 << 1, /* timeouts, retries or hedges */
     SP_HAS_FAULTS = 1 << 2, /* a call can fail, be refused, or meet a timetable */
     SP_HAS_STEPS = 1 << 3,  /* a query is more than one plain step that waits for all its legs */
-    SP_HAS_ALL = (1 << 4) - 1,
+    SP_HAS_FANOUT = 1 << 4, /* a step goes anywhere but to the tenant's entry in a table */
+    SP_HAS_ALL = (1 << 5) - 1,
 };
 
 /* How a call, an attempt or a step ends. */
@@ -108,6 +109,7 @@ typedef struct sp_engine {
     double timeout;
     unsigned traits;
     bool has_traced_keys;
+    const sp_step **steps; /* each query's */
 
     /* Room to work in: */
     sp_leg_finder finder;
@@ -134,8 +136,9 @@ typedef struct sp_engine {
     uint32_t first_cell;  /* of the batch under way, or SP_UNMEASURED */
     bool past_measured_time;
 
-    size_t call_count, answer_count;
-    sp_call calls[SP_LOG_LENGTH];
+    /* What the sink has yet to hear. The calls have room for one step's legs past their length. */
+    sp_call *calls, *next_call;
+    sp_answer *next_answer;
     sp_answer answers[SP_LOG_LENGTH];
 } sp_engine;
 
@@ -144,19 +147,33 @@ void sp_flush_answers(sp_engine *engine);
 /* Handles every event up to and at this time. */
 void sp_advance(sp_engine *engine, double time);
 
-SP_INLINE void sp_log(sp_engine *engine, sp_call call)
+/* Without these, a request is one step with one call a leg, and leaves no event. The logs can then
+ * be given room beforehand, and need no check for each entry. */
+SP_INLINE bool sp_may_leave_events(unsigned traits)
 {
-    if (SP_RARELY(call.cell >= SP_UNMEASURED)) return;
-    engine->calls[engine->call_count++] = call;
-    if (SP_RARELY(engine->call_count == SP_LOG_LENGTH)) sp_flush_calls(engine);
+    return traits & ~(unsigned)SP_HAS_FANOUT;
 }
 
-SP_INLINE void sp_log_answer(sp_engine *engine, const sp_request *request, sp_reply reply)
+SP_INLINE void sp_flush_full_calls(sp_engine *engine)
 {
-    engine->answers[engine->answer_count++] =
-        (sp_answer){request->arrival, reply.at,        request->tenant,
-                    request->query,   request->shards, reply.outcome};
-    if (SP_RARELY(engine->answer_count == SP_LOG_LENGTH)) sp_flush_answers(engine);
+    if (SP_RARELY(engine->next_call >= engine->calls + SP_LOG_LENGTH)) sp_flush_calls(engine);
+}
+
+SP_INLINE void sp_log(sp_engine *engine, sp_call call, unsigned traits)
+{
+    if (SP_RARELY(call.cell >= SP_UNMEASURED)) return;
+    *engine->next_call++ = call;
+    if (sp_may_leave_events(traits)) sp_flush_full_calls(engine);
+}
+
+SP_INLINE void sp_log_answer(sp_engine *engine, const sp_request *request, sp_reply reply,
+                             unsigned traits)
+{
+    *engine->next_answer++ = (sp_answer){request->arrival, reply.at,        request->tenant,
+                                         request->query,   request->shards, reply.outcome};
+    if (sp_may_leave_events(traits) &&
+        SP_RARELY(engine->next_answer == engine->answers + SP_LOG_LENGTH))
+        sp_flush_answers(engine);
 }
 
 enum { SP_STEP_BITS = 11, SP_LEG_BITS = 18, SP_AFTER_ALL_LEGS = (1 << SP_LEG_BITS) - 1 };

@@ -2,6 +2,7 @@
 
 #include "model/legs.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 size_t sp_cell_count(const sp_model *model)
@@ -34,6 +35,11 @@ sp_tally *sp_tally_new(const sp_model *model, atomic_uint_least64_t *progress)
     tally->first_cell = SP_NEW(&tally->arena, uint32_t, intervals);
     for (uint32_t i = 0; i < model->intervals; i++)
         tally->first_cell[i] = i * model->batches / model->intervals * model->query_count;
+
+    tally->starts = SP_NEW(&tally->arena, double, intervals + 2);
+    for (uint32_t i = 0; i <= model->intervals; i++) tally->starts[i] = sp_interval_start(model, i);
+    tally->starts[intervals + 1] = INFINITY;
+    tally->intervals_per_time = model->intervals / model->duration;
 
     sp_counts *const counts = &tally->counts;
     sp_arena *const arena = &counts->arena;
@@ -92,14 +98,14 @@ static bool count_unusual_call(sp_tally *tally, const sp_call *call)
     return !lost;
 }
 
-static void count_calls(void *context, const sp_call *calls, size_t count)
+SP_HOT static void count_calls(void *context, const sp_call *calls, size_t count)
 {
     sp_tally *const tally = context;
     const sp_cell_tally *const cells = tally->cells;
     uint64_t *const shard_bins = tally->counts.shard_bins;
     const size_t shards = tally->model->cluster.shards;
     for (const sp_call *call = calls; call < calls + count; call++) {
-        if (call->kind && !count_unusual_call(tally, call)) continue;
+        if (SP_RARELY(call->kind) && !count_unusual_call(tally, call)) continue;
         const size_t bin = sp_fine_bin(call->latency);
         bins_of(&cells[call->cell], SP_CALLS)[bin]++;
         shard_bins[(bin >> SP_COARSE_SHIFT) * shards + call->shard]++;
@@ -108,14 +114,14 @@ static void count_calls(void *context, const sp_call *calls, size_t count)
 }
 
 /* Returns whether the request has a latency. */
-SP_INLINE bool count_in_cell(sp_cell_tally *cell, const sp_answer *answer, double latency,
-                             size_t bin)
+SP_INLINE bool count_in_cell(sp_cell_tally *cell, const sp_answer *answer, sp_outcome outcome,
+                             double latency, size_t bin)
 {
     cell->sums[SP_SHARDS_ASKED] += (int32_t)answer->shards;
-    if (!SP_RARELY(answer->outcome != SP_ANSWERED)) {
+    if (!SP_RARELY(outcome != SP_ANSWERED)) {
         bins_of(cell, SP_ANSWERS)[bin]++;
         cell->sums[SP_ANSWER_TIME] += latency;
-    } else if (answer->outcome == SP_TIMED_OUT) {
+    } else if (outcome == SP_TIMED_OUT) {
         bins_of(cell, SP_TIMEOUTS)[bin]++;
         cell->sums[SP_TIMEOUT_TIME] += latency;
     } else {
@@ -145,45 +151,89 @@ static void count_slice(const sp_model *model, const sp_slice *slice, sp_cell_ta
                                                  answer->end >= slice->from &&
                                                  answer->end < slice->until;
         if (answer->arrival >= slice->from && answer->arrival < slice->until)
-            count_in_cell(&cells[answer->query], answer, latency, sp_fine_bin((float)latency));
+            count_in_cell(&cells[answer->query], answer, answer->outcome, latency,
+                          sp_fine_bin((float)latency));
     }
 }
 
-static void count_answers(void *context, const sp_answer *answers, size_t count)
+/* An interval of measured time, and where the requests that arrive in it are counted. */
+typedef struct window {
+    double from, until;
+    size_t interval;
+    sp_cell_tally *cells;
+    uint64_t *bins, *goodput;
+} window;
+
+SP_INLINE window window_of(const sp_tally *tally, size_t interval)
+{
+    return (window){tally->starts[interval],
+                    tally->starts[interval + 1],
+                    interval,
+                    tally->cells + tally->first_cell[interval],
+                    tally->counts.interval_bins + interval * SP_COARSE_BINS,
+                    tally->counts.goodput + interval * tally->model->query_count};
+}
+
+/* For a time within measured time. */
+static size_t interval_at(const sp_tally *tally, double time)
+{
+    const size_t guess = (size_t)(int64_t)(time * tally->intervals_per_time);
+    return guess - (time < tally->starts[guess]) + (time >= tally->starts[guess + 1]);
+}
+
+/* Returns whether the request has a latency. */
+SP_INLINE bool count_request(const window *arrival, uint64_t *tenant_bins, sp_tenant_tally *tenants,
+                             const sp_answer *answer, sp_outcome outcome)
+{
+    const double latency = answer->end - answer->arrival;
+    const size_t bin = sp_fine_bin((float)latency);
+    const size_t tenant = answer->tenant;
+    if (!count_in_cell(&arrival->cells[answer->query], answer, outcome, latency, bin)) return false;
+    arrival->bins[bin >> SP_COARSE_SHIFT]++;
+    tenant_bins[(bin >> SP_COARSE_SHIFT) * SP_TENANT_ROWS +
+                (tenant < SP_WATCHED_TENANTS ? tenant : SP_WATCHED_TENANTS)]++;
+    tenants[tenant].latency += latency;
+    tenants[tenant].timed++;
+    return true;
+}
+
+/* For a request that failed, or does not lie within the window. Moves the window to its arrival. */
+static __attribute__((noinline)) void count_unusual_answer(sp_tally *tally, const sp_answer *answer,
+                                                           window *arrival)
+{
+    const double duration = tally->model->duration;
+    const bool answered = answer->outcome == SP_ANSWERED;
+    if (answered && answer->end >= 0 && answer->end < duration)
+        window_of(tally, interval_at(tally, answer->end)).goodput[answer->query]++;
+    if (answer->arrival < 0 || answer->arrival >= duration) return;
+    *arrival = window_of(tally, interval_at(tally, answer->arrival));
+    const bool timed = count_request(arrival, tally->counts.tenant_bins, tally->counts.tenants,
+                                     answer, answer->outcome);
+    if (!answered) count_error(&tally->counts, answer, arrival->interval, timed);
+}
+
+SP_HOT static void count_answers(void *context, const sp_answer *answers, size_t count)
 {
     sp_tally *const tally = context;
     const sp_model *const model = tally->model;
-    const sp_counts counts = tally->counts;
-    const double duration = model->duration;
-    const size_t queries = model->query_count;
-    const int32_t last = (int32_t)model->intervals - 1;
-    /* Nudged, so that a time on the very edge of an interval falls into it despite rounding. */
-    const double per_time = model->intervals / duration * (1 + 0x1p-50);
-    for (const sp_answer *answer = answers; answer < answers + count; answer++) {
-        const bool answered = answer->outcome == SP_ANSWERED;
-        if (answered && answer->end >= 0 && answer->end < duration) {
-            const int32_t at = (int32_t)(answer->end * per_time);
-            counts.goodput[(size_t)(at < last ? at : last) * queries + answer->query]++;
+    uint64_t *const tenant_bins = tally->counts.tenant_bins;
+    sp_tenant_tally *const tenants = tally->counts.tenants;
+    window latest = window_of(tally, tally->latest_interval);
+    for (const sp_answer *answer = answers, *const end = answers + count; answer < end;) {
+        /* Most requests are answered within the interval that the one before arrived in. */
+        for (const window now = latest;
+             answer < end &&
+             !SP_RARELY(answer->outcome || answer->arrival < now.from || answer->end >= now.until);
+             answer++) {
+            now.goodput[answer->query]++;
+            count_request(&now, tenant_bins, tenants, answer, SP_ANSWERED);
         }
-        if (SP_RARELY(answer->arrival < 0 || answer->arrival >= duration)) continue;
-        const int32_t at = (int32_t)(answer->arrival * per_time);
-        const size_t interval = (size_t)(at < last ? at : last);
-        const double latency = answer->end - answer->arrival;
-        const size_t bin = sp_fine_bin((float)latency);
-        const bool timed = count_in_cell(&tally->cells[tally->first_cell[interval] + answer->query],
-                                         answer, latency, bin);
-        if (SP_RARELY(!answered)) count_error(&tally->counts, answer, interval, timed);
-        if (!timed) continue;
-        const size_t row =
-            answer->tenant < SP_WATCHED_TENANTS ? answer->tenant : SP_WATCHED_TENANTS;
-        counts.interval_bins[interval * SP_COARSE_BINS + (bin >> SP_COARSE_SHIFT)]++;
-        counts.tenant_bins[(bin >> SP_COARSE_SHIFT) * SP_TENANT_ROWS + row]++;
-        counts.tenants[answer->tenant].latency += latency;
-        counts.tenants[answer->tenant].timed++;
+        if (answer < end) count_unusual_answer(tally, answer++, &latest);
     }
+    tally->latest_interval = latest.interval;
     for (size_t i = 0; i < model->slice_count; i++)
-        count_slice(model, &model->slices[i], tally->cells + (model->batches + i) * queries,
-                    answers, count);
+        count_slice(model, &model->slices[i],
+                    tally->cells + (model->batches + i) * model->query_count, answers, count);
 }
 
 static void count_work(void *context, uint32_t interval, const double *by_machine)

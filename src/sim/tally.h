@@ -68,6 +68,9 @@ typedef struct sp_tally {
     sp_cell_tally
         *cells; /* [batch][query], then [slice][query]; only a model of one batch has slices */
     uint32_t *first_cell; /* of each interval's batch */
+    double *starts;       /* of each interval */
+    double intervals_per_time;
+    size_t latest_interval;
     sp_counts counts;
     atomic_uint_least64_t *progress; /* calls so far, shared with other threads */
 } sp_tally;

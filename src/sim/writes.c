@@ -82,7 +82,8 @@ void sp_on_copy(sp_engine *engine, uint32_t id, double now)
                              : (sp_reply){now, SP_FAILED};
         if (reply.outcome == SP_ANSWERED) {
             sp_log(engine,
-                   (sp_call){(float)(reply.at - now), visit->shard, visit->cell, SP_FOLLOWER_COPY});
+                   (sp_call){(float)(reply.at - now), visit->shard, visit->cell, SP_FOLLOWER_COPY},
+                   SP_HAS_ALL);
             reply.at = sp_add_network(engine, visit, r, reply.at);
         }
         engine->call_replies[count++] = reply;

@@ -25,7 +25,7 @@ static inline uint32_t sp_alias_pick(sp_alias alias, uint64_t bits)
     const sp_alias_slot slot = alias.slots[index];
     /* A mask, since a branch here would be mispredicted half the time. */
     const uint32_t kept = -(uint32_t)((uint32_t)((uint64_t)scaled >> 32) < slot.keep);
-    return (index & kept) | (slot.other & ~kept);
+    return slot.other ^ ((index ^ slot.other) & kept);
 }
 
 #endif

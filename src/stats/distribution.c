@@ -84,25 +84,39 @@ bool sp_check_whole(double total, const char *of_what, sp_pos pos, sp_error *err
                    100 * total);
 }
 
+/* Within a float's range, and never so small that arithmetic on it is slow. */
+static double usable_quantile(const sp_form *form, const void *settings, double tail, bool upper)
+{
+    const double time = form->quantile(settings, tail, upper);
+    return time < 1e-20 ? 0 : fmin(time, 1e30);
+}
+
 static sp_distribution tabulate(sp_arena *arena, const sp_form *form, const void *settings)
 {
     enum { PER_OCTAVE = 1 << SP_SEGMENT_BITS, PER_TAIL = SP_TAIL_OCTAVES * PER_OCTAVE };
     const double tail_per_distance = ldexp(0.5, -SP_TAIL_OCTAVES);
-    sp_segment *const segments = SP_NEW(arena, sp_segment, 2 * (size_t)PER_TAIL);
+    /* The upper tail's distances are negative. One may round up to the median itself. */
+    const float farthest = ldexpf(1, SP_TAIL_OCTAVES);
+    sp_segment *const segments =
+        sp_arena_pages(arena, sp_segment_index(-farthest) + 1, sizeof *segments);
     for (int upper = 0; upper < 2; upper++) {
+        sp_segment *const tail = &segments[sp_segment_index(upper ? -1 : 1)];
         double near = 1;
-        double at_near = form->quantile(settings, tail_per_distance, upper);
+        double at_near = usable_quantile(form, settings, tail_per_distance, upper);
         for (int i = 1; i <= PER_TAIL; i++) {
             const double far =
                 ldexp(1 + (double)(i % PER_OCTAVE) / PER_OCTAVE, i >> SP_SEGMENT_BITS);
-            const double at_far = form->quantile(settings, far * tail_per_distance, upper);
+            const double at_far = usable_quantile(form, settings, far * tail_per_distance, upper);
             const double slope = (at_far - at_near) / (far - near);
-            /* The upper tail's distances are negative. */
-            segments[2 * (i - 1) + upper] =
-                (sp_segment){at_near - slope * near, upper ? -slope : slope};
+            tail[i - 1] =
+                (sp_segment){(float)(at_near - slope * near), (float)(upper ? -slope : slope)};
+            /* A line that climbs from nothing could round to below it. */
+            if (at_near == 0 || at_far == 0)
+                tail[i - 1] = (sp_segment){(float)((at_near + at_far) / 2), 0};
             near = far;
             at_near = at_far;
         }
+        tail[PER_TAIL].base = (float)at_near;
     }
     return (sp_distribution){
         .segments = segments,

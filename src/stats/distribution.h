@@ -1,7 +1,7 @@
 /* A distribution of times, as a scenario writes it and as the simulator draws from it.
  *
  * Every form is a quantile function, tabulated once. The table's segments halve toward each tail,
- * so p99.999 is as exact as p50, and the segment's index is read from the bits of a double. */
+ * so p99.999 is as exact as p50, and the segment's index is read from the bits of a float. */
 #ifndef SP_STATS_DISTRIBUTION_H
 #define SP_STATS_DISTRIBUTION_H
 
@@ -22,7 +22,7 @@ extern const sp_block sp_distribution_block;
 enum { SP_TAIL_OCTAVES = 40, SP_SEGMENT_BITS = 6 };
 
 typedef struct sp_segment {
-    double base, slope;
+    float base, slope;
 } sp_segment;
 
 typedef struct sp_distribution {
@@ -42,14 +42,19 @@ sp_distribution sp_unit_exponential(sp_arena *arena);
 /* Refuses shares that do not add up to 100%. */
 bool sp_check_whole(double total, const char *of_what, sp_pos pos, sp_error *error);
 
+/* A distance's sign, exponent and leading bits, counted from those of 1. */
+static inline size_t sp_segment_index(float distance)
+{
+    uint32_t pattern;
+    memcpy(&pattern, &distance, sizeof pattern);
+    return (size_t)(pattern >> (23 - SP_SEGMENT_BITS)) - (127 << SP_SEGMENT_BITS);
+}
+
 /* The draw's sign picks the tail, and its size is the distance from that tail's end. */
 static inline double sp_sample_table(const sp_segment *segments, uint64_t bits)
 {
-    const double distance = (double)(((int64_t)bits >> (63 - SP_TAIL_OCTAVES)) | 1);
-    uint64_t pattern;
-    memcpy(&pattern, &distance, sizeof pattern);
-    const uint64_t index = ((pattern << 1) >> (53 - SP_SEGMENT_BITS)) - (1023 << SP_SEGMENT_BITS);
-    const sp_segment *const segment = &segments[2 * index + (pattern >> 63)];
+    const float distance = (float)(((int64_t)bits >> (63 - SP_TAIL_OCTAVES)) | 1);
+    const sp_segment *const segment = &segments[sp_segment_index(distance)];
     return segment->base + segment->slope * distance;
 }
 

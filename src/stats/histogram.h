@@ -2,6 +2,7 @@
 #ifndef SP_STATS_HISTOGRAM_H
 #define SP_STATS_HISTOGRAM_H
 
+#include "base/hot.h"
 #include "base/memory.h"
 
 #include <stdint.h>
@@ -18,13 +19,15 @@ enum {
     SP_COARSE_BINS = SP_FINE_BINS >> SP_COARSE_SHIFT,
 };
 
-static inline uint32_t sp_fine_bin(float time)
+static inline size_t sp_fine_bin(float time)
 {
+
     int32_t bits;
     memcpy(&bits, &time, sizeof bits);
-    const int32_t bin = (bits >> (23 - SP_FINE_BITS)) - ((127 + SP_LOWEST_OCTAVE) << SP_FINE_BITS);
-    const int32_t above = bin < 0 ? 0 : bin;
-    return (uint32_t)(above < SP_FINE_BINS ? above : SP_FINE_BINS - 1);
+    const int64_t bin =
+        (int64_t)(bits >> (23 - SP_FINE_BITS)) - ((127 + SP_LOWEST_OCTAVE) << SP_FINE_BITS);
+    if (SP_RARELY((uint64_t)bin >= SP_FINE_BINS)) return bin < 0 ? 0 : SP_FINE_BINS - 1;
+    return (size_t)bin;
 }
 
 /* A view of counts that are held elsewhere: bin b, from `first` to before `end`, is at

@@ -1,5 +1,7 @@
 #include "workload/arrival_times.h"
 
+#include "base/hot.h"
+
 #include <math.h>
 
 /* With fewer requests than this in a burst, a run would spend its time on empty ones. */
@@ -79,7 +81,7 @@ static void next_phase(sp_arrival_clock *clock)
 }
 
 /* The gap that crosses the phase's end is dropped, since an exponential has no memory. */
-static uint32_t fill_phase(sp_arrival_clock *clock, double *times)
+SP_HOT static uint32_t fill_phase(sp_arrival_clock *clock, double *times)
 {
     const sp_segment *const exponential = clock->process->exponential;
     const double gap = clock->process->mean_gap[state_in(clock, clock->phase)];
@@ -87,6 +89,8 @@ static uint32_t fill_phase(sp_arrival_clock *clock, double *times)
     uint64_t gaps = clock->gaps + (uint64_t)clock->number * SP_STRIDE;
     double now = clock->now;
     uint32_t count = 0;
+
+#pragma GCC unroll 4
     for (; count < SP_ARRIVAL_BLOCK; count++) {
         now += gap * sp_sample_table(exponential, sp_next(&gaps));
         if (!(now < end)) break;

@@ -1,5 +1,6 @@
 /* One replication's requests. Each draw is indexed by the request's number, so it does not matter
  * how the requests fall into blocks. */
+#include "base/hot.h"
 #include "workload/replay.h"
 #include "workload/traffic_parts.h"
 
@@ -7,7 +8,7 @@
 
 struct sp_source {
     const sp_traffic *traffic;
-    uint64_t requests, tenants, queries; /* streams */
+    uint64_t requests, queries; /* streams */
     sp_arrival_clock clock;
     sp_replay *replay; /* in place of the clock */
 };
@@ -18,7 +19,7 @@ sp_source *sp_source_open(const sp_traffic *traffic, uint32_t replication, doubl
     sp_source *const source = SP_ALLOCATE(sp_source, 1);
     source->traffic = traffic;
     source->requests = sp_stream(stream, "requests");
-    source->tenants = sp_stream(stream, "tenants");
+
     source->queries = sp_stream(stream, "queries");
     if (traffic->kind == SP_ARRIVALS_TRACE)
         source->replay =
@@ -50,6 +51,21 @@ static void pick_queries(const sp_source *source, uint64_t first, sp_arrivals *b
     }
 }
 
+/* Streams need no scrambling of their own, since every draw from one is a scramble. They step by
+ * another odd number than a stream's draws do, so that no two requests share a draw. */
+SP_HOT static void draw_requests(const sp_source *source, uint64_t first, sp_arrivals *block)
+{
+    static const uint64_t stride = UINT64_C(0xd1342543de82ef95);
+    const size_t count = block->count;
+    const sp_alias picker = source->traffic->tenants->picker;
+    const uint64_t start = source->requests + first * stride;
+    for (size_t i = 0; i < SP_ARRIVAL_BLOCK; i++) block->stream[i] = start + i * stride;
+    if (source->traffic->parts->trace.tenants.values) return;
+#pragma GCC unroll 2
+    for (size_t i = 0; i < count; i++)
+        block->tenant[i] = sp_alias_pick(picker, sp_scramble(block->stream[i]));
+}
+
 bool sp_source_fill(sp_source *source, sp_arrivals *block, sp_error *error)
 {
     uint64_t first = 0;
@@ -58,12 +74,7 @@ bool sp_source_fill(sp_source *source, sp_arrivals *block, sp_error *error)
     else if (!sp_replay_fill(source->replay, block, &first, error))
         return false;
 
-    const sp_traffic *const traffic = source->traffic;
-    const uint32_t count = block->count;
-    const uint64_t requests = source->requests;
-    for (size_t i = 0; i < count; i++) block->stream[i] = sp_draw(requests, first + i);
-    if (!traffic->parts->trace.tenants.values)
-        pick_all(traffic->tenants->picker, source->tenants, first, block->tenant, count);
+    draw_requests(source, first, block);
     pick_queries(source, first, block);
     return true;
 }
