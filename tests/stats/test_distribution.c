@@ -5,6 +5,7 @@
 #include "stats/distribution.h"
 #include "support/check.h"
 
+#include <float.h>
 #include <gsl/gsl_cdf.h>
 #include <gsl/gsl_errno.h>
 #include <math.h>
@@ -84,8 +85,12 @@ TEST(every_form_matches_its_cdf_into_both_tails)
         const sp_distribution distribution = build(form->text);
         for (size_t i = 0; i < 2 * SP_COUNT(tails); i++) {
             const double tail = tails[i / 2];
-            const double below = form->cdf(draw_at(&distribution, tail, i % 2), form->a, form->b);
-            assert_near(i % 2 ? 1 - below : below, tail, 5e-4 * tail);
+            const double time = draw_at(&distribution, tail, i % 2);
+            const double below = form->cdf(time, form->a, form->b);
+            /* A draw has a float's seven digits, which shows where the density is high. */
+            const double rounding =
+                form->cdf(time * (1 + 2 * FLT_EPSILON), form->a, form->b) - below;
+            assert_near(i % 2 ? 1 - below : below, tail, 5e-4 * tail + rounding);
         }
         assert_near(form->cdf(distribution.p99, form->a, form->b), 0.99, 1e-8);
         assert_true(sp_sample(&distribution, 0) >= 0);
