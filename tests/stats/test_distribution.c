@@ -86,6 +86,11 @@ TEST(every_form_matches_its_cdf_into_both_tails)
         for (size_t i = 0; i < 2 * SP_COUNT(tails); i++) {
             const double tail = tails[i / 2];
             const double time = draw_at(&distribution, tail, i % 2);
+            /* Times far below anything that a clock could add are drawn as 0. */
+            if (form->cdf(2e-20, form->a, form->b) > tail && i % 2 == 0) {
+                assert_true(time >= 0 && time <= 2e-20);
+                continue;
+            }
             const double below = form->cdf(time, form->a, form->b);
             /* A draw has a float's seven digits, which shows where the density is high. */
             const double rounding =
