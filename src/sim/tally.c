@@ -218,6 +218,7 @@ SP_HOT static void count_answers(void *context, const sp_answer *answers, size_t
     const sp_model *const model = tally->model;
     uint64_t *const tenant_bins = tally->counts.tenant_bins;
     sp_tenant_tally *const tenants = tally->counts.tenants;
+    enum { LOOK_AHEAD = 12 };
     window latest = window_of(tally, tally->latest_interval);
     for (const sp_answer *answer = answers, *const end = answers + count; answer < end;) {
         /* Most requests are answered within the interval that the one before arrived in. */
@@ -225,6 +226,8 @@ SP_HOT static void count_answers(void *context, const sp_answer *answers, size_t
              answer < end &&
              !SP_RARELY(answer->outcome || answer->arrival < now.from || answer->end >= now.until);
              answer++) {
+            if (answer + LOOK_AHEAD < end)
+                __builtin_prefetch(&tenants[answer[LOOK_AHEAD].tenant], 1);
             now.goodput[answer->query]++;
             count_request(&now, tenant_bins, tenants, answer, SP_ANSWERED);
         }
