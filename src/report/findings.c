@@ -76,6 +76,15 @@ const char *sp_said(const sp_findings *findings, const sp_result *result, size_t
                      sp_show_metric(sp_find_metric(metric), figure->value).text);
 }
 
+sp_call_spread sp_spread_of_calls(const sp_case *at)
+{
+    const sp_figure *const imbalance = sp_headline(at, "imbalance");
+    if (imbalance->value < 1.05) return SP_CALLS_EVEN;
+    const bool by_chance =
+        isnan(imbalance->theory) ? imbalance->low <= 1 : imbalance->theory < 1.005;
+    return by_chance ? SP_CALLS_UNEVEN_BY_CHANCE : SP_CALLS_SKEWED;
+}
+
 bool sp_tie_by_construction(const sp_case *a, const sp_case *b)
 {
     if (!a->result.placed_by_luck || !b->result.placed_by_luck ||
@@ -106,13 +115,18 @@ static bool is_ranked(const sp_case *at, const char *metric)
     return !isnan(figure->value) && figure->note != SP_NOTE_OVERLOADED && !flattered;
 }
 
-static bool is_leader(const sp_case *at, const void *context)
+/* A gap too small to print is no win either. Under different seeds no runs are pairs, so the
+ * intervals themselves must lie apart. */
+static bool is_leader(const sp_case *at, const contest *race)
 {
-    const contest *const race = context;
-    return is_ranked(at, race->metric) &&
-           (sp_tie_by_construction(race->lowest, at) ||
-            !sp_is_surely_below(sp_headline(race->lowest, race->metric),
-                                sp_headline(at, race->metric)));
+    const sp_metric *const metric = sp_find_metric(race->metric);
+    const sp_figure *const best = sp_headline(race->lowest, race->metric);
+    const sp_figure *const figure = sp_headline(at, race->metric);
+    if (race->lowest->spec->seed.number != at->spec->seed.number && best->high >= figure->low)
+        return true;
+    return sp_tie_by_construction(race->lowest, at) || !sp_is_surely_below(best, figure) ||
+           sp_equal(sp_show_metric(metric, best->value).text,
+                    sp_show_metric(metric, figure->value).text);
 }
 
 static bool is_left_out(const sp_case *at, const void *context)
@@ -122,28 +136,46 @@ static bool is_left_out(const sp_case *at, const void *context)
            sp_headline(at, race->metric)->value < sp_headline(race->lowest, race->metric)->value;
 }
 
+static void keep_lower(const sp_case **kept, const sp_case *at, const char *metric)
+{
+    if (!*kept || sp_headline(at, metric)->value < sp_headline(*kept, metric)->value) *kept = at;
+}
+
+/* A bound tells how little was seen, not how bad it is, so any measured figure comes first. */
+static void keep_higher(const sp_case **kept, const sp_case *at, const char *metric)
+{
+    if (!*kept) *kept = at;
+    const sp_figure *const old = sp_headline(*kept, metric);
+    const sp_figure *const figure = sp_headline(at, metric);
+    const bool was_bound = old->note == SP_NOTE_BOUND;
+    if (was_bound == (figure->note == SP_NOTE_BOUND) ? figure->value > old->value : was_bound)
+        *kept = at;
+}
+
 sp_ranking sp_rank(const sp_findings *findings, const char *metric)
 {
     const sp_study *const study = findings->study;
     sp_ranking ranking = {0};
     for (const sp_case *at = study->cases; at < study->cases + study->count; at++) {
         if (!is_ranked(at, metric)) continue;
-        const double value = sp_headline(at, metric)->value;
-        if (!ranking.lowest || value < sp_headline(ranking.lowest, metric)->value)
-            ranking.lowest = at;
-        if (!ranking.highest || value > sp_headline(ranking.highest, metric)->value)
-            ranking.highest = at;
+        keep_lower(&ranking.lowest, at, metric);
+        keep_higher(&ranking.highest, at, metric);
         ranking.ranked++;
     }
     if (!ranking.lowest) return ranking;
     const contest race = {metric, ranking.lowest};
-    ranking.leaders = sp_group_where(findings, is_leader, &race);
     ranking.left_out = sp_group_where(findings, is_left_out, &race);
+    ranking.leaders = (sp_group){SP_NEW(findings->arena, const sp_case *, study->count), 1};
+    ranking.leaders.cases[0] = ranking.last_leader = ranking.lowest;
     for (const sp_case *at = study->cases; at < study->cases + study->count; at++) {
-        if (!is_ranked(at, metric) || is_leader(at, &race)) continue;
-        if (!ranking.beaten ||
-            sp_headline(at, metric)->value > sp_headline(ranking.beaten, metric)->value)
-            ranking.beaten = at;
+        if (!is_ranked(at, metric) || at == ranking.lowest) continue;
+        if (is_leader(at, &race)) {
+            ranking.leaders.cases[ranking.leaders.count++] = at;
+            keep_higher(&ranking.last_leader, at, metric);
+        } else {
+            keep_lower(&ranking.runner_up, at, metric);
+            keep_higher(&ranking.last, at, metric);
+        }
     }
     return ranking;
 }

@@ -44,10 +44,19 @@ const sp_figure *sp_headline(const sp_case *at, const char *metric);
 const char *sp_said(const sp_findings *findings, const sp_result *result, size_t query,
                     const char *metric);
 
+/* Some shard always counts the most calls, but it is worth naming only if they are skewed. */
+typedef enum sp_call_spread {
+    SP_CALLS_EVEN,
+    SP_CALLS_UNEVEN_BY_CHANCE,
+    SP_CALLS_SKEWED
+} sp_call_spread;
+sp_call_spread sp_spread_of_calls(const sp_case *at);
+
 typedef struct sp_ranking {
     const sp_case *lowest, *highest; /* NULL where no variant has the figure */
-    sp_group leaders;                /* the lowest, and all that it does not surely beat */
-    const sp_case *beaten;           /* the highest that is not a leader, or NULL */
+    sp_group leaders;                /* the lowest, then all that it does not surely beat */
+    const sp_case *last_leader;      /* the highest of those */
+    const sp_case *runner_up, *last; /* the lowest and highest of the rest, or NULL */
     sp_group left_out;               /* lower still, but not ranked */
     size_t ranked;
 } sp_ranking;

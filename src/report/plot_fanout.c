@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "report/gnuplot.h"
 #include "report/plot_data.h"
+#include "theory/chance.h"
 
 #include <math.h>
 #include <string.h>
@@ -11,6 +12,7 @@ typedef struct query {
     size_t variant;
     const char *name;
     sp_mark mark;
+    double theory; /* of its slow share */
 } query;
 
 static void mark_query(sp_plot_data *plot, const query *done)
@@ -19,27 +21,40 @@ static void mark_query(sp_plot_data *plot, const query *done)
     if (!done->name || sp_equal(done->name, "all") || !(done->mark.x >= 1)) return;
     sp_mark mark = done->mark;
     mark.label = sp_gnuplot_short(plot->stored->arena, done->name);
+    if (!isnan(mark.y) && !(fabs(done->theory / sp_any_of(mark.x, 0.01) - 1) < 0.02)) {
+        mark.series = "apart";
+        sp_plot_note(plot, "Ringed: the curve does not apply, as the query is not one wait for N "
+                           "calls (a quorum, a transaction, several steps).");
+    }
     sp_plot_mark(plot, done->variant, mark);
 }
 
 void sp_plot_fanout(sp_plot_data *plot)
 {
     query current = {0};
-    sp_stored_rows rows = sp_stored_open(plot->stored, "summary.csv", SP_SUMMARY_COLUMNS);
+    sp_stored_rows rows = sp_stored_open(
+        plot->stored, "summary.csv",
+        SP_COLUMNS("query", "metric", "value", "ci_low", "ci_high", "theory", "note"));
     while (sp_stored_next(&rows)) {
         const char *const name = sp_stored_text(&rows, "query");
         if (!current.name || current.variant != rows.variant || !sp_equal(current.name, name)) {
             mark_query(plot, &current);
             current = (query){rows.variant, sp_copy(plot->stored->arena, name, strlen(name)),
-                              SP_MARK("point", NAN, NAN)};
+                              SP_MARK("point", NAN, NAN), NAN};
         }
         if (sp_stored_is(&rows, "metric", "error_rate") && sp_stored_number(&rows, "value") > 0)
             sp_plot_note(plot, "Some requests failed. Timeouts cut latency short, so a low point "
                                "need not mean a quick query.");
+        if (sp_stored_is(&rows, "metric", "amplification") &&
+            sp_stored_number(&rows, "value") > 1.005)
+            sp_plot_note(plot, "Hedges or retries stand in for some slow calls, which the curve "
+                               "does not allow for.");
         if (sp_stored_is(&rows, "metric", "fanout"))
             current.mark.x = sp_stored_number(&rows, "value");
-        if (sp_stored_is(&rows, "metric", "slow_share"))
+        if (sp_stored_is(&rows, "metric", "slow_share")) {
             current.mark = sp_summary_mark(&rows, "point", current.mark.x);
+            current.theory = sp_stored_number(&rows, "theory");
+        }
     }
     mark_query(plot, &current);
 }

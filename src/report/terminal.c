@@ -1,11 +1,13 @@
 #include "report/terminal.h"
 
+#include "report/findings.h"
 #include "report/layout.h"
 #include "report/tables.h"
 #include "report/verdict.h"
 
 #include <float.h>
 #include <math.h>
+#include <string.h>
 
 enum { MOST_VARIANTS_SHOWN = 200, MOST_QUERIES_SHOWN = 8, MOST_SIDE_BY_SIDE = 8 };
 
@@ -27,7 +29,7 @@ static const row rows[] = {
     {"later work's p99 lag", "later_lag_p99", .brief = false},
     {"shards a request", "fanout", .brief = false, .if_above = 1.0005},
     {"hot shard", "hot_shard", .brief = false},
-    {"its share of calls", "hot_share", .brief = false},
+    {"top share of calls", "hot_share", .brief = false},
     {"imbalance", "imbalance", .brief = true},
     {"busiest machine", "utilization", .brief = true},
     {"availability", "availability", .brief = true, .by_query = true},
@@ -83,10 +85,14 @@ static void add_row(comparison *view, const row *of, const char *query, const ch
     if (!wanted) return;
     view->has_errors |= sp_equal(of->metric, "error_rate");
     sp_table_text(&view->table, label);
-    for (size_t i = 0; i < view->shown; i++)
+    for (const sp_case *at = view->study->cases; at < view->study->cases + view->shown; at++) {
+        const bool has_none =
+            sp_equal(of->metric, "hot_shard") && sp_spread_of_calls(at) != SP_CALLS_SKEWED;
         sp_table_text(&view->table,
-                      cell_text(view, sp_find_metric(of->metric),
-                                figure_by_name(&view->study->cases[i].result, query, of->metric)));
+                      has_none ? "none"
+                               : cell_text(view, sp_find_metric(of->metric),
+                                           figure_by_name(&at->result, query, of->metric)));
+    }
 }
 
 static void add_slo_row(comparison *view)
@@ -144,14 +150,15 @@ static const char *legend(const comparison *view)
         view->shown < view->study->count ? " The other variants are in variants.csv." : "");
 }
 
+typedef struct assumed {
+    const sp_binding_note *note;
+    const char *value;
+    struct assumed *next;
+} assumed;
+
 /* Each default once, in order of first use. An automatic value that varies is left as `auto`. */
-static const char *assumptions(sp_arena *arena, const sp_study *study)
+static assumed *gather_assumptions(sp_arena *arena, const sp_study *study)
 {
-    typedef struct assumed {
-        const sp_binding_note *note;
-        const char *value;
-        struct assumed *next;
-    } assumed;
     assumed *all = NULL;
     for (const sp_case *at = study->cases;
          at < study->cases + study->count && at < study->cases + MOST_VARIANTS_SHOWN; at++) {
@@ -165,10 +172,35 @@ static const char *assumptions(sp_arena *arena, const sp_study *study)
             if (!sp_equal((*place)->value, value)) (*place)->value = note->value;
         }
     }
+    return all;
+}
+
+/* The length of a path up to its last key. */
+static size_t block_length(const char *path)
+{
+    const char *const dot = strrchr(path, '.');
+    return dot ? (size_t)(dot - path) + 1 : 0;
+}
+
+/* Takes the first default off the list, with the others of its block: "cluster: zones=1, ...". */
+static const char *take_block(sp_arena *arena, assumed **list)
+{
+    const char *const first = (*list)->note->path;
+    const size_t length = block_length(first);
+    const char *separator = length ? ": " : "";
     sp_builder text;
     FILE *const out = sp_builder_open(&text);
-    for (; all; all = all->next)
-        fprintf(out, "%s=%s%s", all->note->path, all->value, all->next ? ", " : "");
+    if (length) fwrite(first, 1, length - 1, out);
+    while (*list) {
+        const char *const path = (*list)->note->path;
+        if (block_length(path) != length || strncmp(path, first, length) != 0) {
+            list = &(*list)->next;
+            continue;
+        }
+        fprintf(out, "%s%s=%s", separator, path + length, (*list)->value);
+        separator = ", ";
+        *list = (*list)->next;
+    }
     return sp_builder_close(&text, arena);
 }
 
@@ -207,11 +239,11 @@ void sp_print_verdict(const sp_screen *screen, sp_output format, const char *hea
 void sp_print_assumptions(const sp_screen *screen, sp_output format, sp_arena *arena,
                           const sp_study *study)
 {
-    const char *const assumed = assumptions(arena, study);
-    if (!*assumed) return;
+    assumed *list = gather_assumptions(arena, study);
+    if (!list) return;
     putc('\n', screen->out);
     print_heading(screen, format, "Assumptions");
-    print_paragraph(screen, format, "", assumed);
+    while (list) print_paragraph(screen, format, "- ", take_block(arena, &list));
 }
 
 static void print_for_reader(FILE *out, sp_arena *arena, const sp_study *study, sp_output format)

@@ -1,6 +1,7 @@
 #include "report/verdict.h"
 
 #include "report/findings.h"
+#include "theory/chance.h"
 
 #include <math.h>
 
@@ -107,9 +108,27 @@ static void tell_slo(sp_findings *findings)
     }
     if (others.count > SP_MOST_TOLD)
         sp_add_finding(findings, NULL, "slo",
-                       SAY("Also short of the SLO: %s.",
+                       SAY("Also not shown to meet the SLO: %s.",
                            sp_group_names(findings, (sp_group){others.cases + SP_MOST_TOLD,
                                                                others.count - SP_MOST_TOLD})));
+}
+
+static const char *say_place(const sp_findings *findings, const sp_case *at, const char *metric)
+{
+    return SAY("%s in %s", SAID(at, metric), at->variant->name);
+}
+
+static const char *say_leaders(const sp_findings *findings, const sp_ranking *ranking,
+                               const char *metric, const char *quality)
+{
+    const char *const names = sp_group_names(findings, ranking->leaders);
+    const char *const low = SAID(ranking->lowest, metric);
+    const char *const high = SAID(ranking->last_leader, metric);
+    if (ranking->leaders.count == 1) return SAY("%s has %s, %s.", names, quality, low);
+    if (sp_equal(low, high)) return SAY("%s tie for %s, at %s.", names, quality, low);
+    return SAY("No one variant is shown to have %s: %s lie between %s and %s, which chance can "
+               "explain.",
+               quality, names, low, high);
 }
 
 /* `quality` completes "x has ...", as in "the lowest p99". */
@@ -117,22 +136,23 @@ static void tell_ranking(sp_findings *findings, const char *topic, const char *m
                          const char *quality)
 {
     const sp_ranking ranking = sp_rank(findings, metric);
-    if (!ranking.lowest || !ranking.highest || ranking.ranked < 2) return;
-    const char *const low = SAID(ranking.lowest, metric);
-    const char *const high = SAID(ranking.beaten ? ranking.beaten : ranking.highest, metric);
-    const char *const leaders = sp_group_names(findings, ranking.leaders);
-    const char *text = NULL;
-    if (sp_equal(low, high)) return;
-    if (!ranking.beaten) {
-        text = SAY(
-            "No variant is shown to have %s: %s lie between %s and %s, which chance can explain.",
-            quality, leaders, low, high);
-    } else if (ranking.leaders.count == 1) {
-        text = SAY("%s has %s, %s against %s in %s.", leaders, quality, low, high,
-                   ranking.beaten->variant->name);
-    } else {
-        text = SAY("%s tie for %s, from %s, against %s in %s.", leaders, quality, low, high,
-                   ranking.beaten->variant->name);
+    if (ranking.ranked < 2 || sp_equal(SAID(ranking.lowest, metric), SAID(ranking.highest, metric)))
+        return;
+    const char *text = say_leaders(findings, &ranking, metric, quality);
+    if (ranking.runner_up) {
+        const char *const last =
+            ranking.last == ranking.runner_up
+                ? ""
+                : SAY(", and %s %s", ranking.leaders.count == 1 ? "last" : "the worst",
+                      say_place(findings, ranking.last, metric));
+        text = SAY("%s %s %s%s.", text,
+                   ranking.leaders.count == 1 ? "Next comes" : "The best of the rest is",
+                   say_place(findings, ranking.runner_up, metric), last);
+        if (ranking.leaders.count == 1 &&
+            sp_headline(ranking.lowest, metric)->high > sp_headline(ranking.runner_up, metric)->low)
+            text = SAY("%s The first two intervals overlap, but the gap holds when runs on the "
+                       "same traffic are paired.",
+                       text);
     }
     if (ranking.left_out.count)
         text = SAY("%s That leaves out %s, where overload or failed requests distort the figure.",
@@ -157,6 +177,19 @@ static void tell_latency(sp_findings *findings)
     }
 }
 
+static const char *say_spread(const sp_findings *findings, const sp_case *at)
+{
+    const char *const share = SAID(at, "hot_share");
+    if (sp_spread_of_calls(at) == SP_CALLS_EVEN)
+        return SAY("the calls are spread evenly: no shard has more than %s of them.", share);
+    if (sp_spread_of_calls(at) == SP_CALLS_UNEVEN_BY_CHANCE)
+        return SAY(
+            "no shard is hotter than chance can explain: none has more than %s of the calls.",
+            share);
+    return SAY("the hottest shard is %s, with %s of the calls, %s times an even share.",
+               SAID(at, "hot_shard"), share, SAID(at, "imbalance"));
+}
+
 /* Tells of the variant nearest to its limit, or without queues of the least even one. */
 static void tell_load(sp_findings *findings)
 {
@@ -171,12 +204,8 @@ static void tell_load(sp_findings *findings)
             SAID(at, "utilization"), result->event_count ? ", averaged over the whole run" : "");
     const char *const busiest = sp_headline(at, "utilization")->applies ? SAY(" The %s", load) : "";
     if (result->shard_count > 1) {
-        sp_add_finding(
-            findings, at, "load",
-            sp_within(
-                findings, at,
-                SAY("the hottest shard is %s, with %s of the calls, %s times an even share.%s",
-                    SAID(at, "hot_shard"), SAID(at, "hot_share"), SAID(at, "imbalance"), busiest)));
+        sp_add_finding(findings, at, "load",
+                       sp_within(findings, at, SAY("%s%s", say_spread(findings, at), busiest)));
     } else if (*busiest) {
         sp_add_finding(findings, at, "load", sp_within(findings, at, SAY("the %s", load)));
     }
@@ -218,6 +247,8 @@ static void tell_fanout(sp_findings *findings)
     if (sp_figure_of(result, query, "fanout")->value < 1.5 || isnan(slow->value) ||
         isnan(slow->theory) || slow->note)
         return;
+    const bool asks_replicas =
+        slow->theory > 1.02 * sp_any_of(sp_figure_of(result, query, "fanout")->value, 0.01);
     const char *gap = "";
     if (slow->theory > slow->high && slow->theory > 1.03 * slow->value)
         gap = result->hedges ? " It is less here because hedges stand in for slow calls."
@@ -230,10 +261,12 @@ static void tell_fanout(sp_findings *findings)
         findings, at, "fanout",
         sp_within(findings, at,
                   SAY("query %s asks %s shards, so %s of its requests are slower than the p99 of a "
-                      "single call; 1 − 0.99^N gives %s.%s",
+                      "single call; 1 − 0.99^N gives %s%s.%s",
                       result->queries[query].name, sp_said(findings, result, query, "fanout"),
                       sp_said(findings, result, query, "slow_share"),
-                      sp_show(slow->theory, SP_UNIT_SHARE).text, gap)));
+                      sp_show(slow->theory, SP_UNIT_SHARE).text,
+                      asks_replicas ? ", with N counting each replica that it waits for" : "",
+                      gap)));
 }
 
 static const char *availability_gap(const sp_result *result, const sp_figure *downtime)
@@ -253,9 +286,10 @@ static void tell_availability(sp_findings *findings)
     if (!query) return;
     const sp_result *const result = &at->result;
     const sp_figure *const downtime = sp_figure_of(result, query, "downtime");
-    const char *const whose = result->query_count > 2 ? SAY("the least available query is %s, at",
-                                                            result->queries[query].name)
-                                                      : "availability is";
+    const char *const whose = result->query_count > 2
+                                  ? SAY("the least available query is %s, whose availability is",
+                                        result->queries[query].name)
+                                  : "availability is";
     const double product = sp_figure_of(result, query, "availability")->theory;
     const char *const textbook = isnan(product) ? ""
                                                 : SAY(" The textbook product gives %s%s.",
@@ -344,8 +378,8 @@ static void tell_caveats(sp_findings *findings)
     if (few.count)
         sp_add_finding(findings, NULL, "caveat",
                        sp_within(findings, few.cases[0],
-                                 "too few requests lie above p99 to trust it. Lengthen duration, "
-                                 "or add replications."));
+                                 "the requests above p99 are too few, or come in too few bursts, "
+                                 "to trust it. Lengthen duration, or add replications."));
 }
 
 sp_table sp_verdict_table(sp_arena *arena, const sp_study *study)

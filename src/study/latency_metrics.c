@@ -137,13 +137,14 @@ sp_figure sp_measure_percentile(const sp_question *question)
 
 /* Whether the calls' p99 parts slow requests from others. It does not on a tie; nor on a jump, a
  * gap within sampling error of it; nor if the requests crowd into its bin with too few below for
- * each group to tell how they lie inside, which is a tie at the histogram's resolution. */
-static bool has_clear_threshold(const sp_cell *cell, uint32_t groups)
+ * each group to tell how they lie inside, which is a tie at the histogram's resolution. Nor
+ * past the timeout, where a request stops waiting for its slow call. */
+static bool has_clear_threshold(const sp_cell *cell, uint32_t groups, double timeout)
 {
     const sp_histogram *const calls = &cell->calls;
     const sp_histogram *const requests = &cell->answered;
     const double bin = bin_of_rank(calls, slow_fraction * calls->total);
-    if (is_tie(calls, bin)) return false;
+    if (is_tie(calls, bin) || sp_histogram_time(calls, bin + 1) > timeout) return false;
     if (mass_of_bin(requests, bin) > 0.01 * requests->total + 8 &&
         sp_histogram_below(requests, bin) < FEW_SAMPLES * groups)
         return false;
@@ -182,7 +183,7 @@ sp_figure sp_measure_slow_share(const sp_question *question)
     for (uint32_t q = set->first_query; q < set->end_query; q++) {
         const sp_sample_set *const query = &evidence->sets[q + 1];
         if (query->pooled.calls.total == 0) continue;
-        clear &= has_clear_threshold(&query->pooled, groups);
+        clear &= has_clear_threshold(&query->pooled, groups, evidence->model->client.timeout);
         pooled_slow += slow_requests(&query->pooled);
         for (uint32_t g = 0; g < groups; g++) {
             slow[g] += slow_requests(&query->groups[g]);

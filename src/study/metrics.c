@@ -100,7 +100,7 @@ const sp_metric sp_metrics[] = {
      .help = "Calls made for each call that the requests need without retries and hedges."},
     {"slow_share", FRACTION, SP_BY_QUERY, sp_measure_slow_share,
      .help = "Requests slower than the p99 of their query's single calls. Empty where that p99 "
-             "falls on a tie or a jump. Theory: 1 − 0.99^N."},
+             "falls on a tie or a jump, or past the timeout. Theory: 1 − 0.99^N."},
     {"hot_shard", SHARD, SP_HEADLINE, sp_measure_hot_shard,
      .help = "The shard that was sent the most calls."},
     {"hot_share", FRACTION, SP_HEADLINE, sp_measure_hot_share, .help = "Its share of all calls."},

@@ -2,10 +2,12 @@
 
 #include "base/checksum.h"
 #include "base/text.h"
+#include "model/uses.h"
 #include "scenario/yaml.h"
 #include "study/schema.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 bool sp_name_the_variant(const sp_study *study, const sp_case *at, sp_error *error)
 {
@@ -108,13 +110,28 @@ static bool check_case(sp_case *at, double result_bytes, sp_error *error)
                    sp_show(sp_memory_available(), SP_UNIT_BYTES).text);
 }
 
+static void drop_tenants_defaults(sp_binding_note **notes)
+{
+    static const char block[] = "tenants.";
+    while (*notes) {
+        if (strncmp((*notes)->path, block, sizeof block - 1) == 0) {
+            *notes = (*notes)->next;
+        } else {
+            notes = &(*notes)->next;
+        }
+    }
+}
+
 static bool build_cases(sp_study *study, sp_error *error)
 {
     static const double most_kept_bytes = 128e6;
     double kept_bytes = 0;
+    sp_use *uses = NULL;
     for (sp_case *at = study->cases; at < study->cases + study->count; at++) {
         at->model = sp_model_take(study->traffic, at->spec, error);
         if (!at->model) return sp_name_the_variant(study, at, error);
+        sp_note_uses(&study->arena, at->model, &uses);
+        if (!sp_uses_tenants(at->model)) drop_tenants_defaults(&at->assumptions);
         at->size = size_of(at->model);
         const double result_bytes =
             (double)study->count * (double)sizeof(sp_shard_row) * at->size.shards;
@@ -124,7 +141,7 @@ static bool build_cases(sp_study *study, sp_error *error)
         sp_model_give(study->traffic, at->model);
         at->model = NULL;
     }
-    return true;
+    return sp_check_uses(uses, error);
 }
 
 sp_study *sp_study_prepare(const sp_scenario *scenario, sp_error *error)

@@ -21,7 +21,7 @@ typedef struct sp_case {
     const sp_variant *variant;
     const sp_scenario_spec *spec;
     const sp_slo *slos;
-    const sp_binding_note *assumptions;
+    sp_binding_note *assumptions;
     sp_size size;
     sp_model *model; /* kept from the check while memory allows; else built again to run */
     uint32_t first_replication; /* above 0 for other traffic on the same placement */

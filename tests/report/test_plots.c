@@ -52,9 +52,11 @@ static void summary_rows(FILE *out, const sample *results, const char *variant, 
     const double slow = (1 - pow(0.99, results->shards)) / worse;
     const char *const query = cell(results->query ? results->query : "scan");
     fprintf(out, "%s,all,fanout,,1.3,,,,\n%s,all,slow_share,,0.0123,,,,\n", variant, variant);
-    fprintf(out, "%s,get,slow_share,,0.01,0.009,0.011,,\n%s,get,fanout,,1,,,,\n", variant, variant);
+    fprintf(out, "%s,get,slow_share,,0.01,0.009,0.011,0.01,\n%s,get,fanout,,1,,,,\n", variant,
+            variant);
     fprintf(out, "%s,%s,fanout,,%d,,,,\n", variant, query, results->shards);
-    fprintf(out, "%s,%s,slow_share,,%g,%g,%g,,\n", variant, query, slow, slow * 0.9, slow * 1.05);
+    fprintf(out, "%s,%s,slow_share,,%g,%g,%g,%g,\n", variant, query, slow, slow * 0.9, slow * 1.05,
+            slow * worse);
 }
 
 static void shard_rows(FILE *out, const sample *results, const char *variant, double worse)
@@ -308,6 +310,7 @@ TEST(events_are_named_as_text_and_with_the_variant_that_has_them)
                              cell(odd), "v1,report,run,90,90\n"));
     assert_contains(svg_text("events", "timeline"), odd);
     assert_contains(svg_text("events", "heatmap"), odd);
+    assert_contains(svg_text("events", "heatmap"), "stalled shard can look calm");
     assert_contains(svg_text("events", "timeline"), "report (run), in v1");
     const char *const report = strstr(svg_text("events", "heatmap"), "report (run)");
     assert_non_null(report);
