@@ -99,7 +99,8 @@ bool sp_check_uses(const sp_use *uses, sp_error *error)
 
 bool sp_uses_tenants(const sp_model *model)
 {
+    if (model->incidents.has_culprits || model->spec->client.tenant_limit.present) return true;
     for (const sp_dataset *table = &model->main; table; table = table->next)
         if (table->key == 0) return true;
-    return model->incidents.has_culprits || model->spec->client.tenant_limit.present;
+    return false;
 }
