@@ -5,6 +5,7 @@
 
 #include <math.h>
 #include <shardplan/shardplan.h>
+#include <string.h>
 
 /* The draws of one statement must not hang on the order in which C evaluates arguments, so each
  * statement makes one. */
@@ -13,7 +14,7 @@ typedef struct writer {
     uint64_t stream;
     bool lockstep; /* round constant times and even arrivals, so that many things tie */
     bool plain;    /* no limits, timeouts or events, as the engine's fastest paths need */
-    bool reads, has_pool, pool_is_reserved, pool_has_service, leaderless, has_user_key,
+    bool reads, writes, has_pool, pool_is_reserved, pool_has_service, leaderless, has_user_key,
         sharded_by_user;
     uint32_t shards, zones, fewest_replicas, queries;
     uint32_t open_shards; /* outside a reserved pool */
@@ -97,7 +98,8 @@ static void write_pool(writer *w)
 {
     fputs("\n  pools: {odd: {", w->out);
     const uint32_t first = between(w, 0, w->shards - 1);
-    fprintf(w->out, "shards: %u-%u, ", first, w->shards - 1);
+    /* The price keeps a pool that draws no other difference from being refused. */
+    fprintf(w->out, "shards: %u-%u, price: 1, ", first, w->shards - 1);
     w->has_pool = true;
     w->pool_is_reserved = first > 1 && one_in(w, 3);
     if (w->pool_is_reserved) {
@@ -251,6 +253,7 @@ static void write_query(writer *w, uint32_t number, uint32_t percent)
     fprintf(w->out, "    q%u: {share: %u%%, ", number, percent);
     const bool writes = one_in(w, 2);
     w->reads |= !writes;
+    w->writes |= writes;
     if (writes) {
         fputs("kind: write, ", w->out);
     } else if (w->fewest_replicas > 1 && one_in(w, 3)) {
@@ -288,11 +291,23 @@ static void write_workload(writer *w)
     }
 }
 
+/* Whether a query asks several shards hangs on the placement, which only the model works out. So a
+ * `wait_for` or `transaction` is drawn freely, and taken out here if it is refused. */
+static bool drop_idle_setting(sp_scenario *scenario, sp_error *error)
+{
+    const char *const path = strstr(error->message, "workload.queries.");
+    if (!path || !strstr(path, "always asks one shard")) return false;
+    return sp_scenario_set(
+        scenario, sp_format(scratch_arena(), "%.*s=null", (int)strcspn(path, " "), path), error);
+}
+
 sp_study *prepared_study(const char *yaml)
 {
     sp_error error;
     sp_scenario *const scenario = sp_scenario_parse(yaml, "test.yaml", &error);
-    sp_study *const study = scenario ? sp_study_prepare(scenario, &error) : NULL;
+    sp_study *study = scenario ? sp_study_prepare(scenario, &error) : NULL;
+    while (scenario && !study && drop_idle_setting(scenario, &error))
+        study = sp_study_prepare(scenario, &error);
     sp_scenario_free(scenario);
     if (study) return study;
     fputs(yaml, stderr);
@@ -368,8 +383,9 @@ static void write_max_rate(writer *w, double rate)
 {
     const double each = 1000 * rate / w->shards;
     fputs("max_rate: {", w->out);
-    fprintf(w->out, "read: %.10g/s, ", each * uneven(w, 0.3, 3));
-    if (one_in(w, 2)) fprintf(w->out, "write: %.10g/s, ", each * uneven(w, 0.3, 3));
+    if (w->reads) fprintf(w->out, "read: %.10g/s, ", each * uneven(w, 0.3, 3));
+    if (w->writes && (!w->reads || one_in(w, 2)))
+        fprintf(w->out, "write: %.10g/s, ", each * uneven(w, 0.3, 3));
     if (!one_in(w, 4)) write_count(w, "burst", 1, 8);
     fputs("}", w->out);
 }
