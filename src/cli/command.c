@@ -36,6 +36,11 @@ static bool refuse_flag(const sp_command *command, sp_arena *arena, const char *
 bool sp_parse_arguments(const sp_command *command, int count, char **words, sp_arguments *arguments,
                         sp_error *error)
 {
+    if (command->most_words == SP_UNPARSED) {
+        arguments->words = words;
+        arguments->word_count = (size_t)count;
+        return true;
+    }
     const sp_flag *flags[MOST_FLAGS];
     struct option options[MOST_FLAGS + 1] = {0};
     const size_t flag_count = list_flags(command, flags);

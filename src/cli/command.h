@@ -6,6 +6,8 @@
 #include "base/text.h"
 #include "report/table.h"
 
+#include <stdint.h>
+
 typedef struct sp_flag {
     const char *name;
     const char *value; /* what its value is called, or NULL if it takes none */
@@ -18,13 +20,16 @@ typedef struct sp_given_flag {
 
 typedef struct sp_arguments {
     sp_arena *arena;
-    char *const *words; /* those that are not flags */
+    char **words; /* those that are not flags */
     size_t word_count;
     sp_given_flag *flags; /* in the order given */
     size_t flag_count;
 } sp_arguments;
 
 enum { SP_FLAG_GROUPS = 5 };
+
+/* As `most_words`: its flags hang on its words, so it gets them all unparsed, its name first. */
+#define SP_UNPARSED (SIZE_MAX - 1)
 
 typedef struct sp_command {
     const char *name, *usage, *help;
@@ -37,6 +42,7 @@ typedef struct sp_command {
 extern const sp_command sp_run_command, sp_check_command, sp_init_command, sp_route_command,
     sp_keys_command, sp_reference_command;
 extern const sp_command sp_merge_command, sp_plan_command;
+extern const sp_command sp_calc_command, sp_brief_command;
 /* In the order of the help; NULL past the last. */
 const sp_command *sp_command_at(size_t index);
 

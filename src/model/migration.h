@@ -45,6 +45,9 @@ bool sp_schedule_migration(struct sp_model *model, sp_troubles *troubles, sp_err
 bool sp_schedule_schema_change(struct sp_model *model, sp_troubles *troubles, sp_incident *incident,
                                sp_error *error);
 
+/* The share of the main table's data that must be copied to reach another placement. */
+double sp_moved_share(const struct sp_model *model, const sp_placement *next);
+
 /* Sets `all_holders`, once the units have their times. */
 void sp_order_holders(struct sp_model *model);
 /* Where a row of the main table is at this time, with or without a reshard. */

@@ -124,6 +124,28 @@ static void count_writes(const sp_model *model, double *old_rows, double *new_ro
     }
 }
 
+static double copies_to_make(sp_home before, sp_home after)
+{
+    double copies = 0;
+    for (uint32_t i = 0; i < after.ways * after.width; i++)
+        copies += part_to_copy(before, after, after.shards[i]);
+    return copies;
+}
+
+double sp_moved_share(const sp_model *model, const sp_placement *next)
+{
+    const sp_population *const keys = model->main.layout.keys;
+    double moved = 0;
+    double stored = 0;
+    for (uint32_t rank = 0; rank < keys->count; rank++) {
+        const sp_home after = sp_home_of(next, rank);
+        const double size = sp_data_share(&model->data, keys, rank);
+        stored += size * after.ways * after.width * part_on_each(after);
+        moved += size * copies_to_make(sp_home_of(&model->main.placement, rank), after);
+    }
+    return moved / stored;
+}
+
 static unit *weigh_units(const sp_model *model, sp_migration *migration)
 {
     const sp_population *const keys = model->main.layout.keys;
@@ -131,17 +153,12 @@ static unit *weigh_units(const sp_model *model, sp_migration *migration)
     unit *const units = SP_ALLOCATE(unit, migration->units);
     double old_writes = 0;
     double new_writes = 0;
-    double stored = 0;
     count_writes(model, &old_writes, &new_writes);
     for (uint32_t row = 0; row < keys->count + new_keys; row++) {
         const sp_home before = sp_home_of(&model->main.placement, row);
         const sp_home after = sp_home_of(&migration->after.placement, row);
         const double size = row < keys->count ? sp_data_share(&model->data, keys, row) : 0;
-        double copies = 0;
-        for (uint32_t i = 0; i < after.ways * after.width; i++)
-            copies += part_to_copy(before, after, after.shards[i]);
-        stored += size * after.ways * after.width * part_on_each(after);
-        migration->moved_share += size * copies;
+        const double copies = copies_to_make(before, after);
         /* A key that does not exist yet is simply made in its new place, unless its bucket moves.
          */
         if (copies == 0 || (row >= keys->count && !migration->unit_of)) continue;
@@ -151,7 +168,7 @@ static unit *weigh_units(const sp_model *model, sp_migration *migration)
             copies * (row < keys->count ? old_writes * keys->share[row] : new_writes / new_keys);
         moving->row = row + 1;
     }
-    migration->moved_share /= stored;
+    migration->moved_share = sp_moved_share(model, &migration->after.placement);
     return units;
 }
 

@@ -1,5 +1,7 @@
 #include "theory/queueing.h"
 
+#include "stats/root.h"
+
 #include <math.h>
 
 /* Through Erlang B's recurrence, which neither overflows nor cancels. */
@@ -31,6 +33,24 @@ double sp_mmc_slower_than(sp_mmc queue, double time)
     const double blend = gap > 0 ? -expm1(-gap) / gap : 1;
     return exp(-rate * time) +
            queue.waits * rate * time * exp(-fmin(rate, queue.drain) * time) * blend;
+}
+
+typedef struct tail_sought {
+    sp_mmc queue;
+    double tail;
+} tail_sought;
+
+static double tail_gap(double log_time, void *context)
+{
+    const tail_sought *const sought = context;
+    return sought->tail - sp_mmc_slower_than(sought->queue, exp(log_time));
+}
+
+double sp_mmc_quantile(sp_mmc queue, double fraction)
+{
+    if (queue.drain <= 0) return INFINITY;
+    tail_sought sought = {queue, 1 - fraction};
+    return exp(sp_solve_rising(tail_gap, &sought, log(queue.service + sp_mmc_mean_wait(queue))));
 }
 
 double sp_mg1_mean_wait(double load, double square_load)

@@ -17,6 +17,8 @@ sp_mmc sp_mmc_queue(uint32_t workers, double load, double service);
 double sp_mmc_mean_wait(sp_mmc queue);
 /* The chance that waiting and service together take longer than `time`. */
 double sp_mmc_slower_than(sp_mmc queue, double time);
+/* The time that this fraction of calls stay within; infinite if the queue never drains. */
+double sp_mmc_quantile(sp_mmc queue, double fraction);
 
 /* M/G/1, by Pollaczek and Khinchine. `square_load` is arrivals times mean squared service. */
 double sp_mg1_mean_wait(double load, double square_load);
