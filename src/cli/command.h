@@ -43,6 +43,7 @@ extern const sp_command sp_run_command, sp_check_command, sp_init_command, sp_ro
     sp_keys_command, sp_reference_command;
 extern const sp_command sp_merge_command, sp_plan_command;
 extern const sp_command sp_calc_command, sp_brief_command;
+extern const sp_command sp_demo_command;
 /* In the order of the help; NULL past the last. */
 const sp_command *sp_command_at(size_t index);
 

@@ -1,5 +1,6 @@
 #include "base/embedded.h"
 #include "cli/command.h"
+#include "report/lesson.h"
 #include "scenario/yaml.h"
 
 #include <errno.h>
@@ -76,6 +77,12 @@ static bool init(const sp_arguments *arguments, sp_error *error)
         if (name && sp_same_word(name, hint.typed))
             return write_example(arguments, name, file->text, error);
         if (name) sp_hint_offer(&hint, name);
+    }
+    const sp_listed_lesson *lesson = sp_built_in_lessons(arguments->arena, error);
+    for (; lesson && lesson->name; lesson++) {
+        if (sp_same_word(lesson->name, hint.typed))
+            return write_example(arguments, lesson->name, lesson->file->text, error);
+        sp_hint_offer(&hint, lesson->name);
     }
     return sp_fail(error, SP_NOWHERE, "there is no example '%.80s'; %s", hint.typed,
                    sp_hint_text(&hint));

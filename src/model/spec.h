@@ -7,6 +7,7 @@
 #include "model/events.h"
 #include "model/failures.h"
 #include "model/growth.h"
+#include "model/lesson_spec.h"
 #include "model/migration.h"
 #include "model/workload.h"
 
@@ -22,6 +23,7 @@ typedef struct sp_scenario_spec {
     sp_migration_spec migration;
     sp_growth_spec growth;
     sp_plan_spec plan;
+    sp_lesson_spec lesson;
     sp_list keys, events, slo;
     /* No setting: another draw of the main table's placement, to use in place of the seed's. */
     const sp_redrawn *redrawn;

@@ -41,7 +41,7 @@ const sp_node *sp_compare_as_map(sp_arena *arena, const sp_node *compare, const 
 
 static bool check_changed_key(const sp_entry *entry, sp_error *error)
 {
-    static const char *const whole_run[] = {"compare", "sweep", "name"};
+    static const char *const whole_run[] = {"compare", "sweep", "name", "lesson"};
     for (size_t i = 0; i < SP_COUNT(whole_run); i++) {
         const size_t length = strcspn(entry->key, ".");
         if (length == strlen(whole_run[i]) && !strncmp(entry->key, whole_run[i], length))

@@ -50,6 +50,8 @@ static const sp_field fields[] = {
      .help = "How the traffic grows, for `plan`. `run` simulates today."},
     {SP_FIELD(sp_scenario_spec, plan), .block = &sp_plan_block,
      .help = "The headroom that `plan` keeps."},
+    {SP_FIELD(sp_scenario_spec, lesson), .block = &sp_lesson_block,
+     .help = "The text that `demo` teaches with this scenario. It changes no result."},
     {SP_FIELD(sp_scenario_spec, duration), .unit = SP_UNIT_TIME, .min = 1, .max = 10 * SP_YEAR,
      .fallback_for = duration_default,
      .help = "Measured time: 60s by default, or the trace's length."},
