@@ -1,10 +1,10 @@
 #include "model/lesson_spec.h"
 
-#define NEEDED_TEXT .flags = SP_TEXT | SP_REQUIRED
+enum { NEEDED_TEXT = SP_TEXT | SP_REQUIRED };
 
 static const sp_field guess_fields[] = {
-    {SP_FIELD(sp_guess_spec, ask), NEEDED_TEXT, .help = "What to guess."},
-    {SP_FIELD(sp_guess_spec, figure), NEEDED_TEXT,
+    {SP_FIELD(sp_guess_spec, ask), .flags = NEEDED_TEXT, .help = "What to guess."},
+    {SP_FIELD(sp_guess_spec, figure), .flags = NEEDED_TEXT,
      .help = "The figure that settles it, such as `hash:p99`."},
     {0},
 };
@@ -12,7 +12,7 @@ static const sp_field guess_fields[] = {
 static const sp_block guess_block = {.size = sizeof(sp_guess_spec), .fields = guess_fields};
 
 static const sp_field chart_fields[] = {
-    {SP_FIELD(sp_chart_spec, title), NEEDED_TEXT, .help = "What the chart shows."},
+    {SP_FIELD(sp_chart_spec, title), .flags = NEEDED_TEXT, .help = "What the chart shows."},
     {SP_FIELD(sp_chart_spec, bars), .flags = SP_TEXT,
      .help = "A bar for each variant, of this `[QUERY.]METRIC`, with its theory figure."},
     {SP_FIELD(sp_chart_spec, theory), .flags = SP_TEXT,
@@ -43,7 +43,7 @@ static const sp_block chart_block = {
     .size = sizeof(sp_chart_spec), .fields = chart_fields, .check = check_chart};
 
 static const sp_field claim_fields[] = {
-    {SP_FIELD(sp_claim_spec, say), NEEDED_TEXT, .help = "A paragraph."},
+    {SP_FIELD(sp_claim_spec, say), .flags = NEEDED_TEXT, .help = "A paragraph."},
     {SP_FIELD(sp_claim_spec, expect), .flags = SP_TEXT | SP_LIST | SP_REQUIRED,
      .help = "What it rests on, as lines such as `hash:p99 > 2 * ring:p99`. It is shown only if "
              "they all hold."},
@@ -57,7 +57,7 @@ static const sp_block claim_block = {
     .name = "claim", .size = sizeof(sp_claim_spec), .fields = claim_fields};
 
 static const sp_field next_fields[] = {
-    {SP_FIELD(sp_next_spec, ask), NEEDED_TEXT, .help = "The follow-up question."},
+    {SP_FIELD(sp_next_spec, ask), .flags = NEEDED_TEXT, .help = "The follow-up question."},
     {SP_FIELD(sp_next_spec, set), .flags = SP_TEXT | SP_LIST | SP_REQUIRED,
      .help = "The `--set` values that answer it."},
     {0},
@@ -66,13 +66,14 @@ static const sp_field next_fields[] = {
 static const sp_block next_block = {.size = sizeof(sp_next_spec), .fields = next_fields};
 
 static const sp_field fields[] = {
-    {SP_FIELD(sp_lesson_spec, title), NEEDED_TEXT,
+    {SP_FIELD(sp_lesson_spec, title), .flags = NEEDED_TEXT,
      .help = "For the heading and the list of lessons."},
     {SP_FIELD(sp_lesson_spec, order), .unit = SP_UNIT_COUNT, .min = 1,
      .help = "A built-in lesson's place in the list; last by default."},
     {SP_FIELD(sp_lesson_spec, interview), .unit = SP_UNIT_COUNT, .min = 1,
      .help = "A built-in lesson's place in `demo interview`, if it is part of that."},
-    {SP_FIELD(sp_lesson_spec, question), NEEDED_TEXT, .help = "What the interviewer asks."},
+    {SP_FIELD(sp_lesson_spec, question), .flags = NEEDED_TEXT,
+     .help = "What the interviewer asks."},
     {SP_FIELD(sp_lesson_spec, guess), .block = &guess_block, .flags = SP_REQUIRED,
      .help = "Asked before the results are shown."},
     {SP_FIELD(sp_lesson_spec, calc), .flags = SP_TEXT | SP_NAMED,

@@ -39,6 +39,16 @@ static double scale_of(const sp_metric *metric)
     return metric->scale > 0 ? metric->scale : 1;
 }
 
+static sp_quote quote_of_figure(const sp_metric *metric, const sp_figure *figure)
+{
+    const double scale = figure->applies ? scale_of(metric) : NAN;
+    return (sp_quote){.value = scale * figure->value,
+                      .theory = scale * figure->theory,
+                      .unit = metric->unit,
+                      .note = figure->note,
+                      .at_least = figure->value == figure->low};
+}
+
 static bool find_metric(sp_arena *arena, const sp_result *result, const char *name, sp_quote *quote,
                         sp_hint *hint)
 {
@@ -52,13 +62,9 @@ static bool find_metric(sp_arena *arena, const sp_result *result, const char *na
             const char *const rest = after(name, full);
             sp_hint_offer(hint, full);
             if (!rest || (*rest && !sp_equal(rest, "theory"))) continue;
-            const sp_figure *const figure = &query->figures[i];
-            const double scale = figure->applies ? scale_of(metric) : NAN;
-            *quote = (sp_quote){.value = scale * (*rest ? figure->theory : figure->value),
-                                .theory = *rest ? NAN : scale * figure->theory,
-                                .unit = metric->unit,
-                                .note = *rest ? SP_NOTE_NONE : figure->note,
-                                .at_least = figure->value == figure->low};
+            *quote = quote_of_figure(metric, &query->figures[i]);
+            if (*rest)
+                *quote = (sp_quote){.value = quote->theory, .theory = NAN, .unit = quote->unit};
             return true;
         }
     }
