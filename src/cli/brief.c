@@ -1,0 +1,47 @@
+#include "report/brief.h"
+
+#include "cli/scenario_flags.h"
+
+static bool run_and_tell(const sp_arguments *arguments, sp_study *study, sp_run_settings *settings,
+                         sp_error *error)
+{
+    const char *const name = sp_flag_value(arguments, "variant");
+    const sp_case *const at = name ? sp_find_case(study, name, error) : NULL;
+    if (name && !at) return false;
+    const bool simulated = sp_study_run(study, &settings->options, error);
+    sp_clear_progress(settings);
+    if (!simulated || !sp_print_brief(arguments->arena, stdout, study, at, settings->format, error))
+        return false;
+    *error = (sp_error){.status = SP_SLO_NOT_MET};
+    return sp_study_meets_slo(study);
+}
+
+static bool brief(const sp_arguments *arguments, sp_error *error)
+{
+    sp_run_settings settings;
+    if (!sp_read_run_flags(arguments, &settings, error)) return false;
+    sp_study *const study = sp_study_from_arguments(arguments, error);
+    const bool done = study && run_and_tell(arguments, study, &settings, error);
+    sp_study_free(study);
+    return done;
+}
+
+static const sp_flag flags[] = {
+    {"variant", "NAME",
+     "The variant to speak for; by default the one with the lowest p99 among those that meet the "
+     "SLO."},
+    {"threads", "N", "As for run."},
+    SP_FORMAT_FLAG,
+    {"quiet", NULL, "Shows no progress bar."},
+    {0},
+};
+
+const sp_command sp_brief_command = {
+    .name = "brief",
+    .usage = "FILE",
+    .help = "Simulates a scenario, and gives one variant as a six-point spoken answer.",
+    .fewest_words = 1,
+    .most_words = 1,
+    .flags = {flags, sp_scenario_flags},
+    .run = brief,
+};

@@ -1,0 +1,173 @@
+#include "report/brief.h"
+
+#include "report/brief_points.h"
+#include "report/layout.h"
+
+#include <math.h>
+#include <stdarg.h>
+
+void sp_speak(const sp_brief *brief, const char *format, ...)
+{
+    if (ftell(brief->speech)) putc(' ', brief->speech);
+    va_list values;
+    va_start(values, format);
+    vfprintf(brief->speech, format, values);
+    va_end(values);
+}
+
+static bool is_overloaded(const sp_case *at)
+{
+    return sp_headline(at, "overloaded")->value > 0;
+}
+
+/* Lower is better. Failing its slowest requests would give a variant a fine p99. */
+static int tier_of(const sp_case *at)
+{
+    const bool flattered = !(sp_headline(at, "error_rate")->value <= 0.01);
+    return 4 * (int)sp_result_judgement(&at->result) + 2 * is_overloaded(at) + flattered;
+}
+
+static bool is_better(const sp_case *a, const sp_case *b)
+{
+    if (tier_of(a) != tier_of(b)) return tier_of(a) < tier_of(b);
+    const char *const metric = tier_of(a) % 2 ? "error_rate" : "p99";
+    return sp_headline(a, metric)->value < sp_headline(b, metric)->value;
+}
+
+const sp_case *sp_brief_rival(const sp_brief *brief,
+                              bool (*test)(const sp_case *own, const sp_case *other))
+{
+    const sp_study *const study = brief->findings->study;
+    const sp_case *best = NULL;
+    for (const sp_case *at = study->cases; at < study->cases + study->count; at++)
+        if (at != brief->at && (!test || test(brief->at, at)) && (!best || is_better(at, best)))
+            best = at;
+    return best;
+}
+
+const char *sp_brief_outcome(const sp_brief *brief, const sp_case *at)
+{
+    const sp_findings *const findings = brief->findings;
+    const sp_figure *const p99 = sp_headline(at, "p99");
+    if (is_overloaded(at)) return "is overloaded";
+    if (isnan(p99->value)) return "answers too few requests to give a p99";
+    return SAY("has a p99 of %s%s%s", SAID(at, "p99"),
+               p99->note == SP_NOTE_FEW_SAMPLES ? ", on too few samples to trust" : "",
+               sp_headline(at, "error_rate")->value >= 0.0005
+                   ? SAY(" and fails %s of requests", SAID(at, "error_rate"))
+                   : "");
+}
+
+static const char *say_slo(const sp_findings *findings, const sp_result *result)
+{
+    const sp_judgement worst = sp_result_judgement(result);
+    for (size_t i = 0; i < result->slo_count && worst != SP_PASS; i++)
+        if (result->slos[i].judgement == worst)
+            return SAY(" It %s the SLO line %s.",
+                       worst == SP_FAIL ? "misses" : "is not shown to meet",
+                       result->slos[i].line->text);
+    return result->slo_count ? " It meets the SLO." : "";
+}
+
+/* Which variant this is, how it did, and why it was picked. */
+static void introduce(const sp_brief *brief, bool picked)
+{
+    const sp_findings *const findings = brief->findings;
+    const sp_case *const at = brief->at;
+    const sp_case *const next = sp_brief_rival(brief, NULL);
+    sp_speak(brief, "In %s, %s %s.%s", findings->study->name,
+             next ? SAY("the variant %s", at->variant->name) : "the cluster",
+             sp_brief_outcome(brief, at), say_slo(findings, &at->result));
+    if (!picked || !next) return;
+    const char *const metric = tier_of(at) % 2 ? "error_rate" : "p99";
+    if (sp_result_judgement(&at->result) != SP_PASS || is_overloaded(at)) {
+        sp_speak(brief, "No variant %s, so this one is only the least bad.",
+                 at->result.slo_count && sp_result_judgement(&at->result) != SP_PASS
+                     ? "is shown to meet the SLO"
+                 : at->result.slo_count ? "meets it without overload"
+                                        : "escapes overload");
+    } else if (tier_of(at) == tier_of(next) &&
+               (sp_tie_by_construction(at, next) ||
+                !sp_is_surely_below(sp_headline(at, metric), sp_headline(next, metric)))) {
+        sp_speak(brief, "It is no clear winner: chance can explain its lead over %s.",
+                 next->variant->name);
+    } else {
+        sp_speak(
+            brief, "The runner-up, %s, %s.%s", next->variant->name, sp_brief_outcome(brief, next),
+            sp_result_judgement(&next->result) == SP_PASS ? "" : " That one is short of the SLO.");
+    }
+}
+
+static const struct {
+    const char *topic, *heading;
+    void (*speak)(const sp_brief *brief);
+} points[] = {
+    {"why_shard", "Why shard", sp_brief_why},
+    {"key", "The key", sp_brief_key},
+    {"mapping", "The mapping", sp_brief_mapping},
+    {"skew", "The skew", sp_brief_skew},
+    {"given_up", "What I gave up", sp_brief_given_up},
+    {"reshard", "How I reshard", sp_brief_reshard},
+};
+
+/* `texts` has the introduction, and then each point. */
+static void print_prose(sp_arena *arena, FILE *out, const char *const *texts, bool markdown)
+{
+    const sp_screen screen = sp_screen_of(out);
+    for (size_t i = 0; i <= SP_COUNT(points); i++) {
+        const char *const text = sp_printable(arena, texts[i]);
+        if (i) putc('\n', out);
+        if (markdown) {
+            if (i) fprintf(out, "%zu. **%s.** ", i, points[i - 1].heading);
+            sp_print_markdown_text(out, text);
+            putc('\n', out);
+        } else {
+            if (i) sp_print_heading(&screen, sp_format(arena, "%zu. %s", i, points[i - 1].heading));
+            sp_print_wrapped(&screen, i ? "   " : "", text);
+        }
+    }
+}
+
+/* The introduction goes with the first point, so that a table has six rows and loses no warning. */
+static void print_rows(sp_arena *arena, FILE *out, const sp_case *at, const char *const *texts,
+                       sp_output format)
+{
+    sp_table table = sp_table_with(arena, "variant,point,topic,text");
+    for (size_t i = 1; i <= SP_COUNT(points); i++) {
+        sp_table_text(&table, at->variant->name);
+        sp_table_number(&table, (double)i);
+        sp_table_text(&table, points[i - 1].topic);
+        sp_table_text(&table, i == 1 ? sp_format(arena, "%s %s", texts[0], texts[1]) : texts[i]);
+    }
+    sp_table_print(out, &table, format);
+}
+
+bool sp_print_brief(sp_arena *arena, FILE *out, const sp_study *study, const sp_case *at,
+                    sp_output format, sp_error *error)
+{
+    const sp_findings findings = {.arena = arena, .study = study};
+    sp_brief brief = {.findings = &findings};
+    brief.at = at ? at : sp_brief_rival(&brief, NULL);
+    sp_model *const model = sp_model_take(study->traffic, brief.at->spec, error);
+    if (!model) return false;
+    brief.model = model;
+    brief.shards = (uint32_t)model->spec->cluster.shards.number;
+    const char *texts[SP_COUNT(points) + 1];
+    for (size_t i = 0; i < SP_COUNT(texts); i++) {
+        sp_builder text;
+        brief.speech = sp_builder_open(&text);
+        if (i) {
+            points[i - 1].speak(&brief);
+        } else {
+            introduce(&brief, !at);
+        }
+        texts[i] = sp_builder_close(&text, arena);
+    }
+    sp_model_give(study->traffic, model);
+    if (format == SP_OUTPUT_CSV || format == SP_OUTPUT_JSON) {
+        print_rows(arena, out, brief.at, texts, format);
+    } else {
+        print_prose(arena, out, texts, format == SP_OUTPUT_MARKDOWN);
+    }
+    return true;
+}

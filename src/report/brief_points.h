@@ -1,0 +1,36 @@
+/* The six points of a brief. Each writes its sentences to `speech`. */
+#ifndef SP_REPORT_BRIEF_POINTS_H
+#define SP_REPORT_BRIEF_POINTS_H
+
+#include "report/findings.h"
+
+typedef struct sp_brief {
+    const sp_findings *findings;
+    const sp_case *at;
+    const sp_model *model;
+    uint32_t shards; /* at the start of the run */
+    FILE *speech;
+} sp_brief;
+
+/* Adds a sentence. */
+void sp_speak(const sp_brief *brief, const char *format, ...) SP_PRINTF(2, 3);
+/* The best of the variants that pass a test against the brief's own, or NULL. */
+const sp_case *sp_brief_rival(const sp_brief *brief,
+                              bool (*test)(const sp_case *own, const sp_case *other));
+/* A figure that overload would make misleading is said to be so: "has a p99 of 12 ms". */
+const char *sp_brief_outcome(const sp_brief *brief, const sp_case *at);
+
+/* Shorthand for a function that has `brief`. */
+#define SP_TOLD(query, metric) sp_said(brief->findings, &brief->at->result, query, metric)
+#define SP_SHOWN(value, unit) sp_show(value, SP_UNIT_##unit).text
+
+/* In brief_choices.c: */
+void sp_brief_why(const sp_brief *brief);
+void sp_brief_key(const sp_brief *brief);
+void sp_brief_mapping(const sp_brief *brief);
+/* In brief_costs.c: */
+void sp_brief_skew(const sp_brief *brief);
+void sp_brief_given_up(const sp_brief *brief);
+void sp_brief_reshard(const sp_brief *brief);
+
+#endif

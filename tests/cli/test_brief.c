@@ -1,0 +1,85 @@
+#include "support/simulate.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const char scenario[] = "name: shop\n"
+                               "cluster: {shards: 4, workers: 2, service: 1ms}\n"
+                               "tenants: {count: 20k}\n"
+                               "workload:\n"
+                               "  rate: 1000/s\n"
+                               "  queries: {cart: {share: 60%}, pay: {share: 30%, kind: write}, "
+                               "search: {share: 10%, fanout: all}}\n"
+                               "duration: 2s\n";
+
+#define BRIEF(...) RUN("brief", scratch_file("shop.yaml", scenario), __VA_ARGS__)
+
+static double percent_after(const char *text, const char *lead)
+{
+    assert_contains(text, lead);
+    return strtod(strstr(text, lead) + strlen(lead), NULL);
+}
+
+TEST(says_when_one_machine_would_do)
+{
+    const program_run light = BRIEF("--format", "csv");
+    assert_int_equal(light.status, 0);
+    assert_near(percent_after(light.out, "would be offered "), 50, 0);
+    assert_contains(light.out, "one machine would do");
+    assert_contains(light.out, "chose it is cart: it is 60%");
+    assert_contains(light.out, "search, asks 4 shards");
+    assert_null(file_content(scratch_path("results/shop/summary.csv")));
+    assert_contains(BRIEF("--format", "csv", "--set", "workload.rate=1800/s").out,
+                    "little headroom");
+    assert_contains(BRIEF("--format", "csv", "--set", "client.cache={hit_rate: 95%}").out,
+                    "4 shards when the cache cannot answer");
+    const char *const large =
+        BRIEF("--format", "csv", "--set", "data.size=5TB", "--set", "cluster.disk=2TB").out;
+    assert_contains(large, "size alone calls for shards");
+    assert_null(strstr(large, "would do"));
+}
+
+TEST(owns_up_to_overload)
+{
+    const program_run run =
+        BRIEF("--format", "csv", "--set", "workload.rate=10k/s", "--set", "slo=[p99 < 9ms]");
+    assert_int_equal(run.status, 3);
+    assert_near(percent_after(run.out, "Writes alone are "), 150, 0);
+    assert_contains(run.out, "overloaded on 4 of its shards");
+    assert_null(strstr(run.out, "p99 is"));
+}
+
+/* The standard error over 20,000 keys is 0.3 points. */
+TEST(counts_what_a_reshard_moves)
+{
+    assert_near(percent_after(BRIEF("--format", "csv").out, "5 shards moves "), 80, 1.2);
+    assert_near(percent_after(BRIEF("--format", "csv", "--compare", "jump").out, "5 shards moves "),
+                20, 1.2);
+    assert_near(
+        percent_after(
+            BRIEF("--format", "csv", "--set", "events=[{at: 1s, reshard: {shards: 8}}]").out,
+            "8 shards moves "),
+        50, 1.5);
+}
+
+TEST(picks_a_variant_and_keeps_names_as_text)
+{
+    const char *const variants = "compare={\"=<b>*x\": {cluster.service: 3ms}, quick: {}}";
+    assert_contains(BRIEF("--set", variants).out, "the variant quick");
+    assert_contains(BRIEF("--set", variants, "--variant", "=<b>*x", "--format", "markdown").out,
+                    "=\\<b\\>\\*x");
+    assert_null(
+        strstr(BRIEF("--set", variants, "--variant", "=<b>*x", "--format", "csv").out, "\n="));
+    assert_contains(BRIEF("--set", variants, "--variant", "quik").err, "did you mean 'quick'");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(says_when_one_machine_would_do),
+        cmocka_unit_test(owns_up_to_overload),
+        cmocka_unit_test(counts_what_a_reshard_moves),
+        cmocka_unit_test(picks_a_variant_and_keeps_names_as_text),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
