@@ -227,7 +227,8 @@ static void tell_moved(const sp_brief *brief, const char *change, double moved, 
              model->data.bytes > 0 && one_copy
                  ? SAY(", or %s", SP_SHOWN(moved * model->data.bytes, BYTES))
                  : "",
-             least > 0 ? SAY("; evenly spread data would need %s", SP_SHOWN(least, SHARE)) : "");
+             least > 0 ? SAY(", against an ideal of %s for even shards", SP_SHOWN(least, SHARE))
+                       : "");
 }
 
 /* Only where the mapping is to blame: one large key can tip the share by itself. */
@@ -243,7 +244,7 @@ static void offer_less_movement(const sp_brief *brief, double moved, double leas
     } else if (!sp_equal(placement->strategy, "buckets") &&
                !sp_equal(placement->strategy, "directory")) {
         sp_speak(brief,
-                 "That is too much, so I would start with fixed buckets and move whole ones.");
+                 "Most of that is waste, so I would start with fixed buckets and move whole ones.");
     }
 }
 
