@@ -161,7 +161,7 @@ static void tell_staleness(const sp_brief *brief)
     if (value_of(brief, 0, "later_lag_p99") > 0 && !(value_of(brief, 0, "overloaded") > 0))
         sp_speak(brief, "Indexes or copies that I update later trail by %s at p99.",
                  SP_TOLD(0, "later_lag_p99"));
-    for (const sp_dataset *table = &model->main; table; table = table->next)
+    for (const sp_dataset *table = model->main.next; table; table = table->next)
         if (table->indexed)
             sp_speak(brief,
                      "Finding a row by %s takes a global index: an extra hop to read, and an extra "
