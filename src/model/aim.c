@@ -17,7 +17,7 @@ static bool names_shard_key(const sp_model *model, const sp_step *step, bool *na
     *names_it = !by->self.present;
     for (size_t i = 0; i < by->count; i++) {
         uint32_t key = 0;
-        if (!sp_find_key(model, SP_ITEM(*by, sp_value, i), &key, error)) return false;
+        if (!sp_find_key(model->traffic, SP_ITEM(*by, sp_value, i), &key, error)) return false;
         *names_it |= key == step->dataset->key;
     }
     return true;
@@ -154,7 +154,7 @@ const sp_dataset *sp_lookup_of(sp_model *model, const sp_step *aimed)
     uint32_t key = 0;
     if (!aimed->spec->by.count || !names_shard_key(model, aimed, &by_key, &unused) || by_key)
         return NULL;
-    sp_find_key(model, aimed->spec->by.items, &key, &unused);
+    sp_find_key(model->traffic, aimed->spec->by.items, &key, &unused);
     return sp_index_dataset(model, aimed->dataset, key);
 }
 

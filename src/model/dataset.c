@@ -3,9 +3,8 @@
 #include "base/text.h"
 #include "model/model.h"
 
-bool sp_find_key(const sp_model *model, const sp_value *name, uint32_t *key, sp_error *error)
+bool sp_find_key(const sp_traffic *traffic, const sp_value *name, uint32_t *key, sp_error *error)
 {
-    const sp_traffic *const traffic = model->traffic;
     sp_hint hint = {.typed = name->text};
     for (*key = 0; *key < traffic->key_count; ++*key) {
         if (sp_equal(traffic->keys[*key].name, name->text)) return true;
@@ -19,7 +18,7 @@ bool sp_place_main_dataset(sp_model *model, sp_error *error)
 {
     const sp_scenario_spec *const spec = model->spec;
     sp_dataset *const main = &model->main;
-    if (!sp_find_key(model, &spec->placement.key, &main->key, error) ||
+    if (!sp_find_key(model->traffic, &spec->placement.key, &main->key, error) ||
         !sp_data_build(&spec->data, model->traffic, main->key, &model->data, error))
         return false;
     main->layout = sp_cluster_layout(&model->arena, &model->cluster);
@@ -53,12 +52,13 @@ static const sp_shard_set *find_pool(const sp_layout *layout, const sp_value *na
 static const sp_dataset *find_or_add(sp_model *model, sp_dataset wanted,
                                      const sp_shard_set *hashed_over, sp_error *error)
 {
-    sp_dataset **at = &(sp_dataset *){&model->main};
-    for (; *at; at = &(*at)->next)
-        if ((*at)->key == wanted.key && (*at)->pool == wanted.pool &&
-            (*at)->indexed == wanted.indexed)
-            return *at;
-    sp_dataset *const added = *at = SP_NEW(&model->arena, sp_dataset, 1);
+    sp_dataset *last = &model->main;
+    for (sp_dataset *at = last; at; at = at->next) {
+        if (at->key == wanted.key && at->pool == wanted.pool && at->indexed == wanted.indexed)
+            return at;
+        last = at;
+    }
+    sp_dataset *const added = last->next = SP_NEW(&model->arena, sp_dataset, 1);
     *added = wanted;
     added->layout = model->main.layout;
     added->layout.keys = model->traffic->keys[wanted.key].values;
@@ -77,7 +77,7 @@ const sp_dataset *sp_dataset_for(sp_model *model, const sp_value *key, const sp_
                                  sp_error *error)
 {
     sp_dataset wanted = {.key = model->main.key};
-    if (key->present && !sp_find_key(model, key, &wanted.key, error)) return NULL;
+    if (key->present && !sp_find_key(model->traffic, key, &wanted.key, error)) return NULL;
     if (pool->present) {
         wanted.pool = find_pool(&model->main.layout, pool, error);
         if (!wanted.pool) return NULL;

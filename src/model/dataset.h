@@ -4,6 +4,7 @@
 #define SP_MODEL_DATASET_H
 
 #include "placement/placement.h"
+#include "workload/traffic.h"
 
 typedef struct sp_dataset {
     uint32_t key; /* among the traffic's keys */
@@ -30,7 +31,6 @@ const sp_dataset *sp_dataset_for(struct sp_model *model, const sp_value *key, co
 /* The global index of a table by a key, hashed over that table's shards. */
 const sp_dataset *sp_index_dataset(struct sp_model *model, const sp_dataset *table, uint32_t key);
 /* The number of the key that a value names. */
-bool sp_find_key(const struct sp_model *model, const sp_value *name, uint32_t *key,
-                 sp_error *error);
+bool sp_find_key(const sp_traffic *traffic, const sp_value *name, uint32_t *key, sp_error *error);
 
 #endif

@@ -112,9 +112,7 @@ static bool load_scenario_keys(routing *job, sp_error *error)
     job->traffic = sp_traffic_load(&request, error);
     uint32_t key = 0;
     sp_data data;
-    if (!job->traffic ||
-        !sp_find_key(&(sp_model){.traffic = job->traffic}, &job->spec->placement.key, &key,
-                     error) ||
+    if (!job->traffic || !sp_find_key(job->traffic, &job->spec->placement.key, &key, error) ||
         !sp_data_build(&job->spec->data, job->traffic, key, &data, error))
         return false;
     job->layout.keys = job->traffic->keys[key].values;
