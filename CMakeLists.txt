@@ -35,7 +35,7 @@ find_path(CSV_INCLUDE_DIR csv.h REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
 
 # The library carries the plot scripts and the examples, so that the program works from anywhere.
-file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} plots/*.gp
+file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} plots/*.gp src/report/*.css
      scenarios/*.yaml)
 list(SORT embedded)
 file(GENERATE OUTPUT embedded.txt CONTENT "${embedded}")

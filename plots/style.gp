@@ -57,11 +57,19 @@ nines(share) = share >= 1 ? 12 : -log10(1 - share)
 beside(x, v) = x * widest ** (lesser(0.012, 0.06 / variants) * (v - (variants + 1) / 2.0))
 beside_note = 'Variants are drawn a little to each side of their number of shards.'
 
+# `gnuplot -e "image='png'" plots/NAME.gp` draws a PNG, at twice the size, and 'pdf' a PDF.
+if (!exists('image')) { image = 'svg' }
+look = " noenhanced font 'Arial,13' background '#ffffff'"
+svg_terminal = 'set terminal svg size width, height + foot dynamic' . look
+png_terminal = 'set terminal pngcairo size 2 * width, 2 * (height + foot) fontscale 1.5 \
+    linewidth 2 pointscale 2' . look
+pdf_terminal = 'set terminal pdfcairo size width / 144.0, (height + foot) / 144.0 fontscale 0.375 \
+    pointscale 0.5' . look
+
 # A script sets `width` and `height`, in pixels, and then runs `eval begin`. The notes go below.
 key_width = 76 + 8 * longest_name
 begin = "foot = 17 * notes + 8; \
-    set terminal svg size width, height + foot dynamic noenhanced \
-    font 'Arial,13' background '#ffffff'; set output 'plots/' . name . '.svg'; \
+    eval value(image . '_terminal'); set output 'plots/' . name . '.' . image; \
     set for [n = 1:notes] label 100 + n note[n] font ',12' textcolor rgb faint \
     at screen 12.0 / width, (17.0 * (notes - n) + 12) / (height + foot)"
 # Margins for a plot with its key on the right.

@@ -23,9 +23,10 @@ bool sp_run_ladders(sp_arena *arena, const sp_scenario *scenario, const sp_study
         some_rung_passes |= ladders[i].recommended != NULL;
     }
     sp_clear_progress(settings);
-    if (!climbed || !sp_write_ladders(study, ladders, folder, error)) return false;
+    if (!climbed ||
+        !sp_write_ladders(study, ladders, folder, settings->command, settings->plots, error))
+        return false;
     if (settings->prints) sp_print_ladders(stdout, study, ladders, settings->format);
-    settings->plots = false;
     sp_tell_where_results_are(arena, folder, settings, &(sp_error){0});
     *error = (sp_error){.status = SP_SLO_NOT_MET};
     return some_rung_passes;

@@ -22,12 +22,25 @@ static bool read_options(const sp_arguments *arguments, const sp_run_settings *s
     return true;
 }
 
+/* What scenario.yaml does not hold. */
+static const char *command_of(const sp_arguments *arguments, const sp_plan_options *options)
+{
+    return sp_format(arguments->arena, "plan%s%s%s",
+                     sp_flag_value(arguments, "ladder") ? " --ladder" : "",
+                     options->keep ? " --keep" : "",
+                     options->survive == SP_SURVIVE_ZONE      ? " --survive zone"
+                     : options->survive == SP_SURVIVE_MACHINE ? " --survive machine"
+                                                              : "");
+}
+
 static bool report(sp_arena *arena, const sp_plans *plans, const char *folder,
                    const sp_run_settings *settings, sp_error *error)
 {
     sp_error warning = {0};
-    if (!sp_write_results_with(plans->study, sp_plan_files(arena, plans), folder,
-                               settings->plots ? &warning : NULL, error))
+    sp_more_files files = sp_plan_files(arena, plans);
+    files.command = settings->command;
+    if (!sp_write_results_with(plans->study, files, folder, settings->plots ? &warning : NULL,
+                               error))
         return false;
     if (settings->prints) sp_print_plans(stdout, plans, settings->format);
     sp_tell_where_results_are(arena, folder, settings, &warning);
@@ -58,6 +71,7 @@ static bool plan(const sp_arguments *arguments, sp_error *error)
     if (!sp_read_run_flags(arguments, &settings, error) ||
         !read_options(arguments, &settings, &options, error))
         return false;
+    settings.command = command_of(arguments, &options);
     sp_scenario *const scenario = sp_scenario_load(arguments->words[0], error);
     sp_study *const study = scenario && sp_apply_scenario_flags(arguments, scenario, error)
                                 ? sp_study_prepare(scenario, error)

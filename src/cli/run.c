@@ -21,9 +21,7 @@ void sp_tell_where_results_are(sp_arena *arena, const char *folder, const sp_run
     const char *const shown = sp_printable(arena, folder);
     if (!settings->quiet)
         fprintf(stderr, "\nResults are in %s%s\n", shown,
-                settings->plots && !warning->status
-                    ? sp_format(arena, ", and plots in %s/plots", shown)
-                    : "");
+                settings->plots ? sp_format(arena, "; open %s/report.html", shown) : "");
 }
 
 bool sp_run_and_report(sp_arena *arena, sp_study *study, const sp_job_store *store,
@@ -108,7 +106,11 @@ static bool run(const sp_arguments *arguments, sp_error *error)
 }
 
 const sp_command sp_run_command = {
-    "run", "FILE", "Simulates a scenario, prints a verdict, and writes CSV files and plots.",
-    1,     1,      {sp_scenario_flags, sp_run_flags, part_flags},
+    "run",
+    "FILE",
+    "Simulates a scenario, prints a verdict, and writes CSV files, plots and a report.",
+    1,
+    1,
+    {sp_scenario_flags, sp_run_flags, part_flags},
     run,
 };

@@ -15,7 +15,8 @@ sp_study *sp_study_from_arguments(const sp_arguments *arguments, sp_error *error
 typedef struct sp_run_settings {
     sp_run_options options;
     sp_output format;
-    const char *folder; /* NULL for the default */
+    const char *command; /* for run.csv: "plan", with its own flags */
+    const char *folder;  /* NULL for the default */
     bool plots, quiet, prints;
     bool progress_drawn;
 } sp_run_settings;

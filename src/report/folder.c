@@ -25,6 +25,7 @@ struct sp_folder {
     int lock;             /* the open folder, or -1 */
     sp_file_list created; /* folders that were not there before, outermost first */
     sp_file_list earlier; /* what the earlier run wrote */
+    bool (*stays)(const char *name);
     sigset_t held;
 };
 
@@ -257,6 +258,11 @@ void sp_folder_drop(sp_folder *folder, const char *name)
     sp_file_remove(sp_file_path(&folder->arena, folder->swap.incoming, name));
 }
 
+void sp_folder_keep(sp_folder *folder, bool (*stays)(const char *name))
+{
+    folder->stays = stays;
+}
+
 static bool put_in_place(sp_folder *folder, sp_error *error)
 {
     sp_arena *const arena = &folder->arena;
@@ -274,7 +280,9 @@ static bool put_in_place(sp_folder *folder, sp_error *error)
         const char *const name = folder->earlier.names[i];
         if (sp_file_kind_of(arena, target, name) != SP_FILE_PLAIN) continue;
         /* An earlier result that this run reads stays, and stays listed. */
-        sp_file_list_add(arena, is_input(folder, name) ? &manifest : &outgoing, name);
+        const bool stays = is_input(folder, name) || (folder->stays && folder->stays(name) &&
+                                                      !sp_file_list_has(&incoming, name));
+        sp_file_list_add(arena, stays ? &manifest : &outgoing, name);
     }
     if (sp_file_kind_of(arena, target, MANIFEST) == SP_FILE_PLAIN)
         sp_file_list_add(arena, &outgoing, MANIFEST);

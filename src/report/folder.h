@@ -31,6 +31,8 @@ bool sp_folder_add(sp_folder *folder, const char *name,
                    sp_error *error);
 /* Takes a file, or a folder such as "plots", out of the draft again. */
 void sp_folder_drop(sp_folder *folder, const char *name);
+/* Makes the commit leave alone those files of the earlier run that `stays` picks. */
+void sp_folder_keep(sp_folder *folder, bool (*stays)(const char *name));
 /* Puts every file of the draft in place of what the earlier run wrote. Both of these free it. */
 bool sp_folder_commit(sp_folder *folder, sp_error *error);
 void sp_folder_discard(sp_folder *folder);

@@ -7,7 +7,7 @@
 
 #include <stdio.h>
 
-/* Runs scripts, whose names end with NULL, in one process that starts in `folder`. */
+/* Runs scripts, and any "-e" COMMAND, up to a NULL, in one process that starts in `folder`. */
 bool sp_gnuplot_run(const char *folder, const char *const *scripts, sp_error *error);
 
 /* Writes any text as one cell of a tab-separated data file. */

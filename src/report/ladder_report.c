@@ -1,6 +1,7 @@
 #include "report/ladder_report.h"
 
 #include "report/folder.h"
+#include "report/page.h"
 #include "report/tables.h"
 #include "report/terminal.h"
 
@@ -193,7 +194,8 @@ void sp_print_ladders(FILE *out, const sp_study *study, const sp_ladder *ladders
 static sp_folder_request request_for(sp_arena *arena, const sp_study *study, const char *path)
 {
     static const char *const names[] = {"verdict.csv", "ladder.csv",    "assumptions.csv",
-                                        "run.csv",     "scenario.yaml", NULL};
+                                        "run.csv",     "scenario.yaml", SP_PAGE_FILE,
+                                        NULL};
     const char **const inputs = SP_NEW(arena, const char *, study->input_count + 1);
     for (size_t i = 0; i < study->input_count; i++) inputs[i] = study->inputs[i].path;
     return (sp_folder_request){path, names, inputs};
@@ -219,24 +221,25 @@ static void write_text(FILE *out, const void *text)
 }
 
 static bool add_files(sp_folder *folder, sp_arena *arena, const sp_study *study,
-                      const sp_ladder *ladders, sp_error *error)
+                      const sp_ladder *ladders, const char *command, sp_error *error)
 {
     for (size_t i = 0; i < SP_COUNT(parts); i++) {
         const sp_table table = parts[i].make(arena, study, ladders);
         if (!sp_folder_add(folder, parts[i].file, write_table, &table, error)) return false;
     }
-    const sp_table facts = sp_run_table(arena, study);
+    const sp_table facts = sp_run_table_of(arena, study, command);
     return sp_folder_add(folder, "run.csv", write_table, &facts, error) &&
            sp_folder_add(folder, "scenario.yaml", write_text, study->scenario_text, error);
 }
 
 bool sp_write_ladders(const sp_study *study, const sp_ladder *ladders, const char *path,
-                      sp_error *error)
+                      const char *command, bool with_page, sp_error *error)
 {
     sp_arena arena = {0};
     const sp_folder_request request = request_for(&arena, study, path);
     sp_folder *const folder = sp_folder_begin(&request, error);
-    bool written = folder && add_files(folder, &arena, study, ladders, error);
+    bool written = folder && add_files(folder, &arena, study, ladders, command, error) &&
+                   (!with_page || sp_add_page(folder, sp_folder_draft(folder), NULL, error));
     if (written)
         written = sp_folder_commit(folder, error);
     else if (folder)

@@ -8,7 +8,8 @@
 void sp_print_ladders(FILE *out, const sp_study *study, const sp_ladder *ladders, sp_output format);
 /* Changes nothing; for before the work. */
 bool sp_check_ladder_folder(const sp_study *study, const char *path, sp_error *error);
+/* `command` is what made them, with its flags. */
 bool sp_write_ladders(const sp_study *study, const sp_ladder *ladders, const char *path,
-                      sp_error *error);
+                      const char *command, bool with_page, sp_error *error);
 
 #endif

@@ -240,5 +240,5 @@ sp_more_files sp_plan_files(sp_arena *arena, const sp_plans *plans)
     for (size_t i = 0; i < SP_COUNT(files); i++)
         tables[i] =
             (sp_named_table){files[i].name, plans ? files[i].make(arena, plans) : (sp_table){0}};
-    return (sp_more_files){tables, SP_COUNT(files)};
+    return (sp_more_files){tables, SP_COUNT(files), "plan"};
 }

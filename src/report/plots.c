@@ -36,22 +36,37 @@ static bool add_script(sp_folder *folder, const char *name, sp_error *error)
 }
 
 /* gnuplot does not notice a full disk. */
-static bool is_whole_svg(const char *path)
+static bool is_whole(const char *path, const char *format)
 {
-    char ending[16] = "";
+    const char *const mark = sp_equal(format, "png")   ? "IEND"
+                             : sp_equal(format, "pdf") ? "%%EOF"
+                                                       : "</svg>";
+    char ending[16];
     FILE *const file = fopen(path, "rb");
     if (!file) return false;
-    const bool found = fseek(file, 1 - (long)sizeof ending, SEEK_END) == 0 &&
-                       fread(ending, sizeof ending - 1, 1, file) == 1;
+    const bool found = fseek(file, -(long)sizeof ending, SEEK_END) == 0 &&
+                       fread(ending, sizeof ending, 1, file) == 1;
     fclose(file);
-    return found && strstr(ending, "</svg>");
+    return found && memmem(ending, sizeof ending, mark, strlen(mark));
 }
 
-static bool draw(sp_folder *folder, sp_stored *stored, sp_error *error)
+static bool render(sp_arena *arena, const char *draft, const char *const *stems, size_t count,
+                   const char *format, sp_error *error)
+{
+    const char *words[SP_COUNT(plot_types) + 3] = {"-e", sp_format(arena, "image='%s'", format)};
+    for (size_t i = 0; i < count; i++) words[i + 2] = sp_format(arena, "%s.gp", stems[i]);
+    if (!sp_gnuplot_run(draft, words, error)) return false;
+    for (size_t i = 0; i < count; i++)
+        if (!is_whole(sp_format(arena, "%s/%s.%s", draft, stems[i], format), format))
+            return sp_fail_system(error, "gnuplot did not finish %s.gp; is the disk full?",
+                                  stems[i]);
+    return true;
+}
+
+static bool draw(sp_folder *folder, sp_stored *stored, const char *image, sp_error *error)
 {
     sp_arena *const arena = stored->arena;
-    const char *scripts[SP_COUNT(plot_types) + 1] = {0};
-    const char *images[SP_COUNT(plot_types)] = {0};
+    const char *stems[SP_COUNT(plot_types)] = {0};
     size_t count = 0;
     for (size_t i = 0; i < SP_COUNT(plot_types); i++) {
         const char *const stem = sp_format(arena, "plots/%s", plot_types[i].name);
@@ -59,9 +74,8 @@ static bool draw(sp_folder *folder, sp_stored *stored, sp_error *error)
         plot_types[i].gather(&plot);
         bool added = true;
         if (!sp_plot_is_empty(&plot)) {
-            scripts[count] = sp_format(arena, "%s.gp", stem);
-            images[count] = sp_format(arena, "%s/%s.svg", stored->folder, stem);
-            added = add_script(folder, scripts[count++], error) &&
+            stems[count++] = stem;
+            added = add_script(folder, sp_format(arena, "%s.gp", stem), error) &&
                     sp_folder_add(folder, sp_format(arena, "%s.dat", stem), sp_plot_print, &plot,
                                   error);
         }
@@ -70,22 +84,23 @@ static bool draw(sp_folder *folder, sp_stored *stored, sp_error *error)
     }
     if (stored->error.status != SP_OK) return sp_fail_system(error, "%s", stored->error.message);
     if (!count) return true;
-    if (!add_script(folder, "plots/style.gp", error) ||
-        !sp_gnuplot_run(stored->folder, scripts, error))
-        return false;
-    for (size_t i = 0; i < count; i++)
-        if (!is_whole_svg(images[i]))
-            return sp_fail_system(error, "gnuplot did not finish %s; is the disk full?",
-                                  scripts[i]);
-    return true;
+    const char *const draft = sp_folder_draft(folder);
+    return add_script(folder, "plots/style.gp", error) &&
+           render(arena, draft, stems, count, "svg", error) &&
+           (!image || render(arena, draft, stems, count, image, error));
 }
 
 bool sp_draw_plots(sp_folder *folder, sp_error *warning)
 {
+    return sp_draw_plots_from(folder, sp_folder_draft(folder), NULL, warning);
+}
+
+bool sp_draw_plots_from(sp_folder *folder, const char *source, const char *image, sp_error *warning)
+{
     sp_arena arena = {0};
-    sp_stored stored = sp_stored_at(&arena, sp_folder_draft(folder));
+    sp_stored stored = sp_stored_at(&arena, source);
     sp_error cause;
-    const bool drawn = draw(folder, &stored, &cause);
+    const bool drawn = draw(folder, &stored, image, &cause);
     sp_arena_free(&arena);
     if (drawn) return true;
     sp_folder_drop(folder, "plots");

@@ -8,5 +8,8 @@
  * for each plot that has something to show. False means that `warning` says why there are no plots;
  * the draft is then as it was, and can still be committed. */
 bool sp_draw_plots(sp_folder *folder, sp_error *warning);
+/* The same from the CSV files in `source`. An `image` of "png" or "pdf" adds those files too. */
+bool sp_draw_plots_from(sp_folder *folder, const char *source, const char *image,
+                        sp_error *warning);
 
 #endif

@@ -1,11 +1,14 @@
 #include "report/results.h"
 
 #include "report/long_tables.h"
+#include "report/page.h"
 #include "report/plots.h"
+#include "report/stored.h"
 #include "report/tables.h"
 #include "report/verdict.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 
 static void write_scenario(FILE *out, const void *study)
 {
@@ -23,7 +26,7 @@ static const struct {
     {"heatmap.csv", .write = sp_write_heatmap}, {"availability.csv", .make = sp_availability_table},
     {"events.csv", .make = sp_events_table},    {"slo.csv", .make = sp_slo_table},
     {"verdict.csv", .make = sp_verdict_table},  {"assumptions.csv", .make = sp_assumptions_table},
-    {"run.csv", .make = sp_run_table},          {"scenario.yaml", .write = write_scenario},
+    {"scenario.yaml", .write = write_scenario},
 };
 
 const char *sp_default_folder(sp_arena *arena, const char *name)
@@ -42,10 +45,12 @@ const char *sp_default_folder(sp_arena *arena, const char *name)
 static sp_folder_request request_for(sp_arena *arena, const sp_study *study, sp_more_files more,
                                      const char *path)
 {
-    const char **const names = SP_NEW(arena, const char *, SP_COUNT(files) + more.count + 1);
+    const char **const names = SP_NEW(arena, const char *, SP_COUNT(files) + more.count + 3);
     const char **const inputs = SP_NEW(arena, const char *, study->input_count + 1);
     for (size_t i = 0; i < SP_COUNT(files); i++) names[i] = files[i].name;
     for (size_t i = 0; i < more.count; i++) names[SP_COUNT(files) + i] = more.tables[i].name;
+    names[SP_COUNT(files) + more.count] = "run.csv";
+    names[SP_COUNT(files) + more.count + 1] = SP_PAGE_FILE;
     for (size_t i = 0; i < study->input_count; i++) inputs[i] = study->inputs[i].path;
     return (sp_folder_request){path, names, inputs};
 }
@@ -94,6 +99,13 @@ static bool add_files(sp_folder *folder, const sp_study *study, sp_more_files mo
     return added;
 }
 
+static bool add_plots_and_page(sp_folder *folder, sp_error *warning, sp_error *error)
+{
+    const bool drawn = sp_draw_plots(folder, warning);
+    if (drawn) warning->status = SP_OK;
+    return sp_add_page(folder, sp_folder_draft(folder), drawn ? NULL : warning->message, error);
+}
+
 bool sp_write_results(const sp_study *study, const char *path, sp_error *warning, sp_error *error)
 {
     return sp_write_results_with(study, (sp_more_files){0}, path, warning, error);
@@ -105,13 +117,75 @@ bool sp_write_results_with(const sp_study *study, sp_more_files more, const char
     sp_arena arena = {0};
     const sp_folder_request request = request_for(&arena, study, more, path);
     sp_folder *const folder = sp_folder_begin(&request, error);
-    bool written = folder && add_files(folder, study, more, error);
+    const sp_table facts = sp_run_table_of(&arena, study, more.command ? more.command : "run");
+    bool written = folder && add_files(folder, study, more, error) &&
+                   sp_folder_add(folder, "run.csv", write_table, &facts, error) &&
+                   (!warning || add_plots_and_page(folder, warning, error));
     if (written) {
-        if (warning && sp_draw_plots(folder, warning)) warning->status = SP_OK;
         written = sp_folder_commit(folder, error);
     } else if (folder) {
         sp_folder_discard(folder);
     }
     sp_arena_free(&arena);
     return written;
+}
+
+static bool check_stored(sp_stored *stored, sp_error *error)
+{
+    const sp_pos pos = {.file = stored->folder};
+    /* The version is read first: a later format may have other files. */
+    const long version = strtol(sp_stored_fact(stored, "format_version"), NULL, 10);
+    if (version > SP_FORMAT_VERSION)
+        return sp_fail(error, pos,
+                       "these results have format_version %ld, and this shardplan reads up to %d; "
+                       "use the shardplan that wrote them, or a later one",
+                       version, SP_FORMAT_VERSION);
+    if (version > 0) *stored = sp_stored_at(stored->arena, stored->folder);
+    if (stored->error.status != SP_OK) {
+        *error = stored->error;
+        return false;
+    }
+    return stored->variant_count ||
+           sp_fail(error, pos,
+                   "this is not a results folder, with run.csv and summary.csv; name one that run, "
+                   "plan or merge wrote, such as results/NAME");
+}
+
+/* Images that are drawn again are replaced all the same. */
+static bool outlasts_redrawing(const char *name)
+{
+    const char *const ending = strrchr(name, '.');
+    return strncmp(name, "plots/", strlen("plots/")) != 0 ||
+           (ending && (sp_equal(ending, ".png") || sp_equal(ending, ".pdf")));
+}
+
+static bool redraw(const sp_stored *stored, const char *image, sp_error *error)
+{
+    const sp_folder_request request = {stored->folder, (const char *const[]){SP_PAGE_FILE, NULL},
+                                       NULL};
+    sp_folder *const folder = sp_folder_begin(&request, error);
+    if (!folder) return false;
+    sp_folder_keep(folder, outlasts_redrawing);
+    sp_error failure;
+    const bool drawn = sp_draw_plots_from(folder, stored->folder, image, &failure);
+    if (!sp_add_page(folder, stored->folder, drawn ? NULL : failure.message, error)) {
+        sp_folder_discard(folder);
+        return false;
+    }
+    /* Earlier plots, and a report that shows them, are worth more than a report without. */
+    if (!drawn && (sp_stored_has(stored, SP_PAGE_FILE) || sp_stored_has(stored, "plots")))
+        sp_folder_discard(folder);
+    else if (!sp_folder_commit(folder, error))
+        return false;
+    if (!drawn) *error = failure;
+    return drawn;
+}
+
+bool sp_redraw_results(const char *path, const char *image, sp_error *error)
+{
+    sp_arena arena = {0};
+    sp_stored stored = {.arena = &arena, .folder = path};
+    const bool done = check_stored(&stored, error) && redraw(&stored, image, error);
+    sp_arena_free(&arena);
+    return done;
 }

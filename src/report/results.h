@@ -10,18 +10,23 @@ const char *sp_default_folder(sp_arena *arena, const char *name);
 
 /* Changes nothing; for before the run. */
 bool sp_check_results_folder(const sp_study *study, const char *path, sp_error *error);
-/* With a `warning` it draws the plots too, and if it cannot, says why there and goes on. */
+/* With a `warning` it adds the plots and the report. If it cannot draw, it says why there and goes
+ * on. */
 bool sp_write_results(const sp_study *study, const char *path, sp_error *warning, sp_error *error);
 
 /* Tables to write beside a run's files, or in place of those that have their names. */
 typedef struct sp_more_files {
     const sp_named_table *tables;
     size_t count;
+    const char *command; /* with its flags, such as "plan --keep"; NULL for `run` */
 } sp_more_files;
 
 bool sp_check_results_folder_with(const sp_study *study, sp_more_files more, const char *path,
                                   sp_error *error);
 bool sp_write_results_with(const sp_study *study, sp_more_files more, const char *path,
                            sp_error *warning, sp_error *error);
+
+/* Replaces a folder's plots and report, and nothing else. `image` is "png", "pdf" or NULL. */
+bool sp_redraw_results(const char *path, const char *image, sp_error *error);
 
 #endif

@@ -180,3 +180,10 @@ sp_table sp_run_table(sp_arena *arena, const sp_study *study)
     }
     return table;
 }
+
+sp_table sp_run_table_of(sp_arena *arena, const sp_study *study, const char *command)
+{
+    sp_table table = sp_run_table(arena, study);
+    add_fact(&table, "command", command);
+    return table;
+}

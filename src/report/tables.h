@@ -14,6 +14,8 @@ sp_table sp_availability_table(sp_arena *arena, const sp_study *study);
 sp_table sp_events_table(sp_arena *arena, const sp_study *study);
 sp_table sp_assumptions_table(sp_arena *arena, const sp_study *study);
 sp_table sp_run_table(sp_arena *arena, const sp_study *study);
+/* The same with the command that made the results, such as "plan --keep". */
+sp_table sp_run_table_of(sp_arena *arena, const sp_study *study, const char *command);
 
 const char *sp_note_name(sp_note note);
 const char *sp_judgement_name(sp_judgement judgement);

@@ -1,0 +1,150 @@
+/* report.html and `plot`, through the program. */
+#include "support/simulate.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define SMALL "duration: 4s\nreplications: 3\ntenants: {count: 2000}\n"
+#define CLUSTER "cluster: {shards: 4, replicas: 3, workers: 2, service: 2ms}\n"
+
+static const char *path_in(const char *folder, const char *name)
+{
+    return scratch_path(sp_format(scratch_arena(), "%s/%s", folder, name));
+}
+
+static const char *content(const char *folder, const char *name)
+{
+    return file_content(path_in(folder, name));
+}
+
+static const char *page_of(const char *folder, const char *yaml)
+{
+    const program_run run = RUN("run", scratch_file("in.yaml", yaml), "--out", folder, "--quiet");
+    assert_string_equal(run.err, "");
+    return content(folder, "report.html");
+}
+
+static program_run without_gnuplot(const char *const *arguments)
+{
+    const char *const path = sp_format(scratch_arena(), "%s", getenv("PATH"));
+    setenv("PATH", scratch_path("nothing"), 1);
+    const program_run run = run_program(arguments);
+    setenv("PATH", path, 1);
+    return run;
+}
+
+TEST(sections_come_in_order_and_gaps_get_their_reasons)
+{
+    const char *const page =
+        page_of("a", SMALL CLUSTER "workload: {rate: 500/s}\nslo: [p99 < 1ms]\n"
+                                   "failures: {machine: {availability: 99.9%}, horizon: 200y}\n"
+                                   "events: [{at: 1s, reshard: {shards: 5}}]\n"
+                                   "compare: {a: {cluster.failover: 45s}}\n");
+    static const char *const parts[] = {
+        "<h2>Verdict",  "p99 &#60; 1ms", "class=\"fail\"",  "<h2>Figures",
+        "<figcaption>", "<h2>Theory",    "<h2>Assumptions", "shardplan run scenario.yaml",
+    };
+    const char *at = page;
+    for (size_t i = 0; i < SP_COUNT(parts); i++) {
+        assert_contains(at, parts[i]);
+        at = strstr(at, parts[i]);
+    }
+    assert_contains(page, "With hash mod N");
+    assert_contains(page, "The median is 2 ms.");
+    assert_contains(page, ".v0 { --colour: #0072b2; }");
+    assert_contains(content("a", "plots/latency.svg"), "rgb(  0, 114, 178)");
+    assert_null(strstr(page, "<script"));
+}
+
+TEST(failover_is_blamed_only_where_there_is_one)
+{
+#define OUTAGES                                                                                \
+    SMALL CLUSTER "workload: {rate: 50/s}\nfailures: {machine: {availability: 99%}, horizon: " \
+                  "20y}\n"
+    assert_contains(page_of("b", OUTAGES "compare: {a: {cluster.failover: 45s}}\n"),
+                    "has none for up to 45s");
+    assert_null(strstr(page_of("b", OUTAGES "compare: {a: {cluster.replication: leaderless}}\n"),
+                       "loses its primary"));
+}
+
+TEST(plot_gives_the_same_page_and_touches_nothing_else)
+{
+    const char *const page = page_of("c", SMALL CLUSTER "workload: {rate: 100/s}\n");
+    const char *const summary = content("c", "summary.csv");
+    scratch_file("c/plots/mine.txt", "mine");
+    assert_int_equal(unlink(path_in("c", "report.html")), 0);
+    assert_int_equal(RUN("plot", "c", "--image", "pdf").status, 0);
+    assert_int_equal(RUN("plot", "c", "--image", "png").status, 0);
+    assert_int_equal(without_gnuplot((const char *const[]){"plot", "c", NULL}).status, 1);
+    assert_string_equal(content("c", "report.html"), page);
+    assert_string_equal(content("c", "summary.csv"), summary);
+    assert_string_equal(content("c", "plots/mine.txt"), "mine");
+    assert_memory_equal(content("c", "plots/load.pdf"), "%PDF", 4);
+    assert_memory_equal(content("c", "plots/load.png"), "\x89PNG", 4);
+
+    /* Pictures of an earlier run must not outlive it. */
+    assert_int_equal(RUN("run", "in.yaml", "--out", "c", "--no-plots").status, 0);
+    assert_null(content("c", "plots/load.png"));
+    assert_null(content("c", "report.html"));
+}
+
+TEST(plot_refuses_other_folders_and_later_formats)
+{
+    program_run run = RUN("plot", "absent");
+    assert_int_equal(run.status, 2);
+    assert_contains(run.err, "not a results folder");
+    assert_int_not_equal(access(scratch_path("absent"), F_OK), 0);
+    scratch_file("run.csv", "fact,value\nformat_version,99\n");
+    run = RUN("plot", ".");
+    assert_int_equal(run.status, 2);
+    assert_contains(run.err, "format_version 99");
+}
+
+TEST(the_page_is_written_without_gnuplot_and_says_what_it_leaves_out)
+{
+    scratch_file("many.yaml", SMALL CLUSTER "workload: {rate: 20/s}\n"
+                                            "sweep: {seed: [1, 2, 3, 4, 5, 6, 7], "
+                                            "cluster.shards: [2, 3, 4]}\n");
+    assert_int_equal(
+        without_gnuplot((const char *const[]){"run", "many.yaml", "--out", "d", NULL}).status, 0);
+    const char *const page = content("d", "report.html");
+    assert_contains(page, "install gnuplot");
+    assert_contains(page, "the first 20 of 21 variants");
+    assert_null(strstr(page, "<svg"));
+}
+
+TEST(a_plan_is_reproduced_by_the_command_on_its_page)
+{
+    scratch_file("plan.yaml", "duration: 1s\nreplications: 2\ntenants: {count: 100}\n"
+                              "cluster: {shards: 2, replicas: 2, workers: 1, service: 20ms}\n"
+                              "workload: {rate: 10/s}\nslo: [utilization < 60%]\n");
+    static const char *const cases[][3] = {{"--keep", "plan.csv", "<h2>Plan"},
+                                           {"--ladder", "ladder.csv", "recommended</mark>"}};
+    for (size_t i = 0; i < SP_COUNT(cases); i++) {
+        const char *const flag = cases[i][0];
+        assert_int_equal(RUN("plan", "plan.yaml", "--survive=machine", flag, "--out", "e").status,
+                         0);
+        const char *const page = content("e", "report.html");
+        assert_contains(page, cases[i][2]);
+        assert_contains(page,
+                        sp_format(scratch_arena(),
+                                  ">shardplan plan %s --survive machine scenario.yaml<", flag));
+        RUN("plan", flag, "--survive", "machine", "e/scenario.yaml", "--out", "f", "--no-plots");
+        assert_string_equal(content("f", cases[i][1]), content("e", cases[i][1]));
+        assert_null(content("f", "report.html"));
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(sections_come_in_order_and_gaps_get_their_reasons),
+        cmocka_unit_test(failover_is_blamed_only_where_there_is_one),
+        cmocka_unit_test(plot_gives_the_same_page_and_touches_nothing_else),
+        cmocka_unit_test(plot_refuses_other_folders_and_later_formats),
+        cmocka_unit_test(the_page_is_written_without_gnuplot_and_says_what_it_leaves_out),
+        cmocka_unit_test(a_plan_is_reproduced_by_the_command_on_its_page),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
