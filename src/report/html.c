@@ -39,24 +39,25 @@ void sp_html_table(FILE *out, const char *class, const sp_table *html)
     fputs("</tbody></table></div>\n", out);
 }
 
-/* The length of what stands before an id, if that starts here. */
-static size_t id_lead(const char *at)
+/* Whether the tag's text up to `end` is what stands before an id. */
+static bool leads_to_id(const char *tag, const char *end)
 {
     static const char *const leads[] = {" id='", " id=\"", "href='#", "href=\"#", "url(#"};
-    for (size_t i = 0; i < SP_COUNT(leads); i++)
-        if (*at == *leads[i] && !strncmp(at, leads[i], strlen(leads[i]))) return strlen(leads[i]);
-    return 0;
+    for (size_t i = 0; i < SP_COUNT(leads); i++) {
+        const size_t length = strlen(leads[i]);
+        if ((size_t)(end - tag) >= length && !memcmp(end - length, leads[i], length)) return true;
+    }
+    return false;
 }
 
 /* Returns the tag's end. */
 static const char *print_tag(FILE *out, const char *tag, const char *prefix)
 {
     const char *at = tag;
-    for (; *at && *at != '>'; at++) {
-        const size_t lead = id_lead(at);
-        if (!lead) continue;
-        fprintf(out, "%.*s%s-", (int)(at + lead - tag), tag, prefix);
-        tag = at + lead;
+    while (*(at += strcspn(at, "'\"#>")) && *at != '>') {
+        if (!leads_to_id(tag, ++at)) continue;
+        fprintf(out, "%.*s%s-", (int)(at - tag), tag, prefix);
+        tag = at;
     }
     fwrite(tag, 1, (size_t)(at - tag), out);
     return at;

@@ -112,9 +112,10 @@ static void print_holders(const sp_page *page, const assumption *of)
 
 static void print_assumptions(const sp_page *page)
 {
-    fputs("<h2>Assumptions</h2>\n<p>The scenario left these settings to their defaults.</p>\n"
-          "<ul class=\"assumptions\">\n",
-          page->out);
+    fprintf(page->out, "<h2>Assumptions</h2>\n<p>%s</p>\n<ul class=\"assumptions\">\n",
+            page->is_ladder
+                ? "The steps rest on these figures. Put in your own with <code>--set</code>."
+                : "The scenario left these settings to their defaults.");
     for (const assumption *at = read_assumptions(page); at; at = at->next) {
         fprintf(page->out, "<li><code>%s</code>: %s", sp_html(page->arena, at->setting),
                 sp_html(page->arena, at->value));

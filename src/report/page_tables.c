@@ -199,7 +199,8 @@ static const char *relief(const sp_page *page, const sp_stored_rows *rows, const
     const char *const cell = sp_page_judgement(page, sp_stored_text(rows, answer));
     const double months = sp_stored_number(rows, months_column);
     if (!(months > 0) || isinf(months)) return cell;
-    return sp_format(page->arena, "%s <small>%.1f months</small>", cell, floor(months * 10) / 10);
+    return sp_format(page->arena, "%s <small>%.1f&nbsp;months</small>", cell,
+                     floor(months * 10) / 10);
 }
 
 static void add_step(const sp_page *page, sp_table *table, const sp_stored_rows *rows)

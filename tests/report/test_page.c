@@ -116,9 +116,8 @@ TEST(the_page_is_written_without_gnuplot_and_says_what_it_leaves_out)
 
 TEST(a_plan_is_reproduced_by_the_command_on_its_page)
 {
-    scratch_file("plan.yaml", "duration: 1s\nreplications: 2\ntenants: {count: 100}\n"
-                              "cluster: {shards: 2, replicas: 2, workers: 1, service: 20ms}\n"
-                              "workload: {rate: 10/s}\nslo: [utilization < 60%]\n");
+    scratch_file("plan.yaml", "duration: 1s\ntenants: {count: 1000}\nworkload: {rate: 500/s}\n"
+                              "cluster: {shards: 2, replicas: 2, workers: 10, service: 1ms}\n");
     static const char *const cases[][3] = {{"--keep", "plan.csv", "<h2>Plan"},
                                            {"--ladder", "ladder.csv", "recommended</mark>"}};
     for (size_t i = 0; i < SP_COUNT(cases); i++) {
