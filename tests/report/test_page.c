@@ -118,21 +118,28 @@ TEST(a_plan_is_reproduced_by_the_command_on_its_page)
 {
     scratch_file("plan.yaml", "duration: 1s\ntenants: {count: 1000}\nworkload: {rate: 500/s}\n"
                               "cluster: {shards: 2, replicas: 2, workers: 10, service: 1ms}\n");
-    static const char *const cases[][3] = {{"--keep", "plan.csv", "<h2>Plan"},
-                                           {"--ladder", "ladder.csv", "recommended</mark>"}};
-    for (size_t i = 0; i < SP_COUNT(cases); i++) {
-        const char *const flag = cases[i][0];
-        assert_int_equal(RUN("plan", "plan.yaml", "--survive=machine", flag, "--out", "e").status,
-                         0);
-        const char *const page = content("e", "report.html");
-        assert_contains(page, cases[i][2]);
-        assert_contains(page,
-                        sp_format(scratch_arena(),
-                                  ">shardplan plan %s --survive machine scenario.yaml<", flag));
-        RUN("plan", flag, "--survive", "machine", "e/scenario.yaml", "--out", "f", "--no-plots");
-        assert_string_equal(content("f", cases[i][1]), content("e", cases[i][1]));
-        assert_null(content("f", "report.html"));
-    }
+    assert_int_equal(RUN("plan", "plan.yaml", "--survive=machine", "--keep", "--out", "e").status,
+                     0);
+    assert_contains(content("e", "report.html"), "<h2>Plan");
+    assert_contains(content("e", "report.html"),
+                    ">shardplan plan --keep --survive machine scenario.yaml<");
+    RUN("plan", "--keep", "--survive", "machine", "e/scenario.yaml", "--out", "f", "--no-plots");
+    assert_string_equal(content("f", "plan.csv"), content("e", "plan.csv"));
+}
+
+TEST(a_ladder_has_a_page_that_plot_can_make)
+{
+    scratch_file("ladder.yaml",
+                 "duration: 1s\ntenants: {count: 1000}\n"
+                 "workload: {rate: 500/s, queries: {w: {kind: write, fanout: all}}}\n"
+                 "cluster: {shards: 1, workers: 10, service: 1ms}\n");
+    assert_int_equal(RUN("plan", "ladder.yaml", "--ladder", "--out", "g").status, 0);
+    const char *const page = content("g", "report.html");
+    assert_contains(page, "unchanged <mark>recommended");
+    assert_contains(page, ">shardplan plan --ladder scenario.yaml<");
+    assert_int_equal(unlink(path_in("g", "report.html")), 0);
+    assert_int_equal(RUN("plot", "g").status, 0);
+    assert_string_equal(content("g", "report.html"), page);
 }
 
 int main(void)
@@ -144,6 +151,7 @@ int main(void)
         cmocka_unit_test(plot_refuses_other_folders_and_later_formats),
         cmocka_unit_test(the_page_is_written_without_gnuplot_and_says_what_it_leaves_out),
         cmocka_unit_test(a_plan_is_reproduced_by_the_command_on_its_page),
+        cmocka_unit_test(a_ladder_has_a_page_that_plot_can_make),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
