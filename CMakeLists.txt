@@ -26,13 +26,8 @@ if(SHARDPLAN_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
-find_package(Threads REQUIRED)
-find_package(Iconv REQUIRED)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET gsl yaml-0.1 libxxhash zlib nettle libb2)
-# libcsv has no pkg-config file.
+include(cmake/dependencies.cmake)
 find_path(CSV_INCLUDE_DIR csv.h REQUIRED)
-find_library(CSV_LIBRARY csv REQUIRED)
 
 # The library carries the plot scripts and the examples, so that the program works from anywhere.
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} plots/*.gp src/report/*.css
@@ -48,24 +43,29 @@ add_custom_command(
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
 list(FILTER library_sources EXCLUDE REGEX "/src/cli/[^/]*$")
-add_library(libshardplan ${library_sources} ${PROJECT_BINARY_DIR}/embedded.c)
+add_library(libshardplan STATIC ${library_sources} ${PROJECT_BINARY_DIR}/embedded.c)
+add_library(shardplan::shardplan ALIAS libshardplan)
 # Pairing neighbouring members into vectors makes loads wait for the stores that they straddle.
 file(GLOB engine_sources src/sim/*.c)
 set_source_files_properties(${engine_sources} PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
-set_target_properties(libshardplan PROPERTIES OUTPUT_NAME shardplan)
-target_include_directories(libshardplan PUBLIC include PRIVATE src)
+set_target_properties(libshardplan PROPERTIES OUTPUT_NAME shardplan EXPORT_NAME shardplan)
+target_include_directories(libshardplan PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> PRIVATE src)
 target_include_directories(libshardplan SYSTEM PRIVATE ${CSV_INCLUDE_DIR})
 target_compile_definitions(libshardplan PRIVATE SP_VERSION="${PROJECT_VERSION}")
-target_link_libraries(libshardplan PUBLIC PkgConfig::LIBRARIES ${CSV_LIBRARY} Iconv::Iconv
-                                          Threads::Threads m)
+target_link_libraries(libshardplan PUBLIC shardplan::dependencies)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
 add_executable(shardplan ${cli_sources})
 target_include_directories(shardplan PRIVATE src)
 target_link_libraries(shardplan PRIVATE libshardplan)
 
+if(CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
+  include(cmake/install.cmake)
+endif()
+
 if(BUILD_TESTING)
   enable_testing()
   add_subdirectory(tests)
+  add_subdirectory(tests/install)
   add_subdirectory(tests/bench EXCLUDE_FROM_ALL)
 endif()

@@ -8,13 +8,19 @@
 
 enum { MOST_FLAGS = 64, FIRST_FLAG = 256 };
 
+const sp_flag *sp_flag_at(const sp_command *command, size_t index)
+{
+    for (size_t group = 0; group < SP_FLAG_GROUPS; group++)
+        for (const sp_flag *flag = command->flags[group]; flag && flag->name; flag++)
+            if (index-- == 0) return flag;
+    return NULL;
+}
+
 static size_t list_flags(const sp_command *command, const sp_flag **flags)
 {
     static const sp_flag help = {"help", NULL, "Shows this."};
     size_t count = 0;
-    for (size_t group = 0; group < SP_FLAG_GROUPS; group++)
-        for (const sp_flag *flag = command->flags[group]; flag && flag->name; flag++)
-            flags[count++] = flag;
+    for (; sp_flag_at(command, count); count++) flags[count] = sp_flag_at(command, count);
     flags[count++] = &help;
     return count;
 }
@@ -116,9 +122,8 @@ bool sp_flag_read(const sp_arguments *arguments, const sp_field *field, sp_value
 bool sp_flag_format(const sp_arguments *arguments, sp_output *format, sp_error *error)
 {
     sp_value value;
-    const bool read = sp_flag_read(
-        arguments, &(sp_field){.name = "format", SP_WORDS("table", "csv", "json", "markdown")},
-        &value, error);
+    const bool read =
+        sp_flag_read(arguments, &(sp_field){.name = "format", SP_FORMAT_WORDS}, &value, error);
     *format = (sp_output)value.word;
     return read;
 }

@@ -45,8 +45,11 @@ extern const sp_command sp_plot_command;
 extern const sp_command sp_merge_command, sp_plan_command;
 extern const sp_command sp_calc_command, sp_brief_command;
 extern const sp_command sp_demo_command;
+extern const sp_command sp_schema_command;
 /* In the order of the help; NULL past the last. */
 const sp_command *sp_command_at(size_t index);
+/* Through all its groups, without --help; NULL past the last. */
+const sp_flag *sp_flag_at(const sp_command *command, size_t index);
 
 /* `words` starts at the command's name. Every command also takes --help. */
 bool sp_parse_arguments(const sp_command *command, int count, char **words, sp_arguments *arguments,
@@ -64,6 +67,7 @@ bool sp_flag_read(const sp_arguments *arguments, const sp_field *field, sp_value
         "format", "FORMAT",                                                             \
             "What goes to standard output: table (the default), csv, json or markdown." \
     }
+#define SP_FORMAT_WORDS SP_WORDS("table", "csv", "json", "markdown")
 bool sp_flag_format(const sp_arguments *arguments, sp_output *format, sp_error *error);
 
 #endif

@@ -1,10 +1,14 @@
 #include "base/embedded.h"
 #include "cli/command.h"
+#include "report/json_schema.h"
 #include "report/lesson.h"
 #include "scenario/yaml.h"
+#include "study/schema.h"
 
 #include <errno.h>
+#include <shardplan/shardplan.h>
 #include <string.h>
+#include <unistd.h>
 
 /* An example is a file scenarios/NAME.yaml. Returns NULL for any other file. */
 static const char *example_name(sp_arena *arena, const sp_embedded *file)
@@ -50,6 +54,24 @@ static bool write_new_file(const char *path, const char *text, sp_error *error)
     return sp_fail_system(error, "cannot write %s: %s", path, strerror(cause));
 }
 
+/* The schema goes beside the scenario, so that the two work offline and can move together. */
+static bool write_with_schema(sp_arena *arena, const char *path, const char *text, sp_error *error)
+{
+    const char *const name = sp_format(arena, "shardplan-%s.schema.json", sp_version());
+    const char *const pointed =
+        sp_format(arena, "# yaml-language-server: $schema=%s\n%s", name, text);
+    if (!write_new_file(path, pointed, error)) return false;
+    const char *const slash = strrchr(path, '/');
+    const char *const beside =
+        sp_format(arena, "%.*s%s", slash ? (int)(slash + 1 - path) : 0, path, name);
+    if (access(beside, F_OK) == 0) return true;
+    sp_builder schema;
+    sp_print_json_schema(sp_builder_open(&schema), &sp_scenario_block);
+    if (write_new_file(beside, sp_builder_close(&schema, arena), error)) return true;
+    remove(path);
+    return false;
+}
+
 static bool write_example(const sp_arguments *arguments, const char *name, const char *text,
                           sp_error *error)
 {
@@ -59,7 +81,7 @@ static bool write_example(const sp_arguments *arguments, const char *name, const
         fputs(text, stdout);
         return true;
     }
-    if (!write_new_file(path, text, error)) return false;
+    if (!write_with_schema(arguments->arena, path, text, error)) return false;
     const char *const shown = sp_printable(arguments->arena, path);
     if (!sp_flag_value(arguments, "quiet"))
         fprintf(stderr, "Wrote %s. Next: shardplan run %s\n", shown, shown);
@@ -99,4 +121,6 @@ static const sp_flag flags[] = {
 };
 
 const sp_command sp_init_command = {
-    "init", "[EXAMPLE]", "Writes a commented scenario to start from.", 0, 1, {flags}, init};
+    "init", "[EXAMPLE]", "Writes a commented scenario to start from, and its schema for editors.",
+    0,      1,           {flags},
+    init};

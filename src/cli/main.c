@@ -20,6 +20,7 @@ static const sp_command *const commands[] = {
     &sp_brief_command,
     &sp_demo_command,
     &sp_reference_command,
+    &sp_schema_command,
     NULL,
 };
 

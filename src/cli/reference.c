@@ -1,6 +1,7 @@
 #include "report/reference.h"
 
 #include "cli/command.h"
+#include "cli/shell_help.h"
 #include "scenario/scalar.h"
 #include "study/schema.h"
 
@@ -9,24 +10,29 @@ static void print_command(sp_arena *arena, const sp_command *command)
     printf("\n### %s\n\n`shardplan %s%s%s`\n\n%s\n", command->name, command->name,
            *command->usage ? " " : "", command->usage, command->help);
     if (command->flags[0]) sp_print_reference_header(stdout, SP_CELLS("flag", "meaning"));
-    for (size_t group = 0; group < sizeof command->flags / sizeof(const sp_flag *); group++) {
-        for (const sp_flag *flag = command->flags[group]; flag && flag->name; flag++) {
-            const char *const spelling =
-                flag->value ? sp_format(arena, "`--%s %s`", flag->name, flag->value)
-                            : sp_format(arena, "`--%s`", flag->name);
-            sp_print_reference_row(stdout, SP_CELLS(spelling, flag->help));
-        }
+    for (size_t i = 0; sp_flag_at(command, i); i++) {
+        const sp_flag *const flag = sp_flag_at(command, i);
+        const char *const spelling = flag->value
+                                         ? sp_format(arena, "`--%s %s`", flag->name, flag->value)
+                                         : sp_format(arena, "`--%s`", flag->name);
+        sp_print_reference_row(stdout, SP_CELLS(spelling, flag->help));
     }
 }
 
+const char *const sp_reference_topics[] = {"settings", "metrics", "commands", "man",
+                                           "bash",     "zsh",     NULL};
+
 static bool reference(const sp_arguments *arguments, sp_error *error)
 {
-    enum { SETTINGS, METRICS, COMMANDS };
-    const sp_field topics = {SP_WORDS("settings", "metrics", "commands")};
+    enum { SETTINGS, METRICS, COMMANDS, MAN, BASH, ZSH };
+    const sp_field topics = {.words = sp_reference_topics};
     sp_value topic = {.text = arguments->words[0]};
     if (!sp_read_scalar(arguments->arena, &topics, "the topic", &topic, error)) return false;
     if (topic.word == SETTINGS) sp_print_settings_reference(stdout, &sp_scenario_block);
     if (topic.word == METRICS) sp_print_metrics_reference(stdout);
+    if (topic.word == MAN) sp_print_man_page(arguments->arena);
+    if (topic.word == BASH) sp_print_bash_completion(arguments->arena);
+    if (topic.word == ZSH) sp_print_zsh_completion(arguments->arena);
     for (size_t i = 0; topic.word == COMMANDS && sp_command_at(i); i++)
         print_command(arguments->arena, sp_command_at(i));
     return true;
@@ -35,7 +41,8 @@ static bool reference(const sp_arguments *arguments, sp_error *error)
 const sp_command sp_reference_command = {
     .name = "reference",
     .usage = "TOPIC",
-    .help = "Prints all the settings, metrics or commands, as Markdown.",
+    .help = "Prints all the settings, metrics or commands, as Markdown; or the man page, or bash "
+            "or zsh completion.",
     .fewest_words = 1,
     .most_words = 1,
     .run = reference,

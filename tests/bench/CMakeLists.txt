@@ -1,6 +1,6 @@
 add_executable(baseline baseline.c)
 target_compile_options(baseline PRIVATE -O2)
-target_link_libraries(baseline PRIVATE PkgConfig::LIBRARIES m)
+target_link_libraries(baseline PRIVATE shardplan::dependencies)
 
 add_executable(bench bench.c)
 target_include_directories(bench PRIVATE ${PROJECT_SOURCE_DIR}/src)

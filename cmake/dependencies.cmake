@@ -1,0 +1,13 @@
+# What the static library needs, as the target shardplan::dependencies. Both this build and the
+# installed CMake package read it, so that a user's program finds them on the user's machine.
+find_package(Threads REQUIRED)
+find_package(Iconv REQUIRED)
+find_package(PkgConfig REQUIRED)
+set(SHARDPLAN_MODULES gsl yaml-0.1 libxxhash zlib nettle libb2)
+pkg_check_modules(SHARDPLAN_NEEDS REQUIRED IMPORTED_TARGET ${SHARDPLAN_MODULES})
+# libcsv has no pkg-config file.
+find_library(CSV_LIBRARY csv REQUIRED)
+
+add_library(shardplan::dependencies INTERFACE IMPORTED)
+target_link_libraries(shardplan::dependencies INTERFACE PkgConfig::SHARDPLAN_NEEDS ${CSV_LIBRARY}
+                                                        Iconv::Iconv Threads::Threads m)

@@ -1,0 +1,14 @@
+/* The man page and the shells' completion, from the command table, on standard output. */
+#ifndef SP_CLI_SHELL_HELP_H
+#define SP_CLI_SHELL_HELP_H
+
+#include "base/memory.h"
+
+/* What `reference` takes; ends with NULL. */
+extern const char *const sp_reference_topics[];
+
+void sp_print_man_page(sp_arena *arena);
+void sp_print_bash_completion(sp_arena *arena);
+void sp_print_zsh_completion(sp_arena *arena);
+
+#endif
