@@ -20,6 +20,20 @@ bool sp_has_series(const sp_model *model, size_t cell, sp_series series)
                                     : model->demand.copies > 0 || model->incidents.adds_requests);
 }
 
+static sp_low_counts low_counts(sp_arena *arena, uint64_t *whole, size_t rows)
+{
+    return (sp_low_counts){sp_arena_pages(arena, SP_COARSE_BINS * rows, sizeof(uint16_t)), whole,
+                           rows};
+}
+
+SP_INLINE void count_low(const sp_low_counts *counts, uint16_t *low, size_t at)
+{
+    if (!SP_RARELY(++low[at] == 0)) return;
+    /* One stays behind, so that a bin in use never looks empty. */
+    counts->whole[at] += UINT16_MAX;
+    low[at] = 1;
+}
+
 sp_tally *sp_tally_new(const sp_model *model, atomic_uint_least64_t *progress)
 {
     sp_tally *const tally = SP_ALLOCATE(sp_tally, 1);
@@ -54,7 +68,35 @@ sp_tally *sp_tally_new(const sp_model *model, atomic_uint_least64_t *progress)
     counts->shard_errors = SP_NEW(arena, sp_errors, model->cluster.shards);
     counts->tenant_errors = sp_arena_pages(arena, tenants, sizeof(sp_errors));
     counts->interval_errors = SP_NEW(arena, sp_errors, intervals);
+    tally->by_shard = low_counts(&tally->arena, counts->shard_bins, model->cluster.shards);
+    tally->by_tenant = low_counts(&tally->arena, counts->tenant_bins, SP_TENANT_ROWS);
+    tally->end_bin = SP_FINE_BINS;
     return tally;
+}
+
+/* Widens the range of coarse bins to those that hold anything. */
+static void add_low_counts(const sp_low_counts *counts, size_t *first, size_t *end)
+{
+    for (size_t bin = 0; bin < SP_COARSE_BINS; bin++) {
+        const uint16_t *const low = counts->low + bin * counts->rows;
+        uint16_t any = 0;
+        for (size_t row = 0; row < counts->rows; row++) any |= low[row];
+        if (!any) continue;
+        for (size_t row = 0; row < counts->rows; row++)
+            if (low[row]) counts->whole[bin * counts->rows + row] += low[row];
+        if (bin < *first) *first = bin;
+        if (bin >= *end) *end = bin + 1;
+    }
+}
+
+static void finish_counts(sp_tally *tally)
+{
+    size_t first = SP_COARSE_BINS;
+    size_t end = 0;
+    add_low_counts(&tally->by_shard, &first, &end);
+    add_low_counts(&tally->by_tenant, &first, &end);
+    tally->first_bin = (uint32_t)first << SP_COARSE_SHIFT;
+    tally->end_bin = (uint32_t)end << SP_COARSE_SHIFT;
 }
 
 void sp_tally_free(sp_tally *tally)
@@ -102,13 +144,13 @@ SP_HOT static void count_calls(void *context, const sp_call *calls, size_t count
 {
     sp_tally *const tally = context;
     const sp_cell_tally *const cells = tally->cells;
-    uint64_t *const shard_bins = tally->counts.shard_bins;
+    uint16_t *const shard_bins = tally->by_shard.low;
     const size_t shards = tally->model->cluster.shards;
     for (const sp_call *call = calls; call < calls + count; call++) {
         if (SP_RARELY(call->kind) && !count_unusual_call(tally, call)) continue;
         const size_t bin = sp_fine_bin(call->latency);
         bins_of(&cells[call->cell], SP_CALLS)[bin]++;
-        shard_bins[(bin >> SP_COARSE_SHIFT) * shards + call->shard]++;
+        count_low(&tally->by_shard, shard_bins, (bin >> SP_COARSE_SHIFT) * shards + call->shard);
     }
     atomic_fetch_add_explicit(tally->progress, count, memory_order_relaxed);
 }
@@ -182,16 +224,17 @@ static size_t interval_at(const sp_tally *tally, double time)
 }
 
 /* Returns whether the request has a latency. */
-SP_INLINE bool count_request(const window *arrival, uint64_t *tenant_bins, sp_tenant_tally *tenants,
-                             const sp_answer *answer, sp_outcome outcome)
+SP_INLINE bool count_request(const sp_tally *tally, const window *arrival, uint16_t *tenant_bins,
+                             sp_tenant_tally *tenants, const sp_answer *answer, sp_outcome outcome)
 {
     const double latency = answer->end - answer->arrival;
     const size_t bin = sp_fine_bin((float)latency);
     const size_t tenant = answer->tenant;
     if (!count_in_cell(&arrival->cells[answer->query], answer, outcome, latency, bin)) return false;
     arrival->bins[bin >> SP_COARSE_SHIFT]++;
-    tenant_bins[(bin >> SP_COARSE_SHIFT) * SP_TENANT_ROWS +
-                (tenant < SP_WATCHED_TENANTS ? tenant : SP_WATCHED_TENANTS)]++;
+    count_low(&tally->by_tenant, tenant_bins,
+              (bin >> SP_COARSE_SHIFT) * SP_TENANT_ROWS +
+                  (tenant < SP_WATCHED_TENANTS ? tenant : SP_WATCHED_TENANTS));
     tenants[tenant].latency += latency;
     tenants[tenant].timed++;
     return true;
@@ -207,7 +250,7 @@ static __attribute__((noinline)) void count_unusual_answer(sp_tally *tally, cons
         window_of(tally, interval_at(tally, answer->end)).goodput[answer->query]++;
     if (answer->arrival < 0 || answer->arrival >= duration) return;
     *arrival = window_of(tally, interval_at(tally, answer->arrival));
-    const bool timed = count_request(arrival, tally->counts.tenant_bins, tally->counts.tenants,
+    const bool timed = count_request(tally, arrival, tally->by_tenant.low, tally->counts.tenants,
                                      answer, answer->outcome);
     if (!answered) count_error(&tally->counts, answer, arrival->interval, timed);
 }
@@ -216,7 +259,7 @@ SP_HOT static void count_answers(void *context, const sp_answer *answers, size_t
 {
     sp_tally *const tally = context;
     const sp_model *const model = tally->model;
-    uint64_t *const tenant_bins = tally->counts.tenant_bins;
+    uint16_t *const tenant_bins = tally->by_tenant.low;
     sp_tenant_tally *const tenants = tally->counts.tenants;
     enum { LOOK_AHEAD = 12 };
     window latest = window_of(tally, tally->latest_interval);
@@ -229,7 +272,7 @@ SP_HOT static void count_answers(void *context, const sp_answer *answers, size_t
             if (answer + LOOK_AHEAD < end)
                 __builtin_prefetch(&tenants[answer[LOOK_AHEAD].tenant], 1);
             now.goodput[answer->query]++;
-            count_request(&now, tenant_bins, tenants, answer, SP_ANSWERED);
+            count_request(tally, &now, tenant_bins, tenants, answer, SP_ANSWERED);
         }
         if (answer < end) count_unusual_answer(tally, answer++, &latest);
     }
@@ -246,7 +289,11 @@ static void count_work(void *context, uint32_t interval, const double *by_machin
     memcpy(tally->counts.work + interval * machines, by_machine, machines * sizeof *by_machine);
 }
 
-sp_sink sp_tally_sink(sp_tally *tally)
+bool sp_tally_replication(sp_tally *tally, uint32_t replication, sp_error *error)
 {
-    return (sp_sink){tally, count_calls, count_answers, count_work};
+    const bool simulated =
+        sp_simulate(tally->model, replication,
+                    &(sp_sink){tally, count_calls, count_answers, count_work}, error);
+    finish_counts(tally);
+    return simulated;
 }

@@ -62,6 +62,14 @@ typedef struct sp_counts {
     bool saturated;
 } sp_counts;
 
+/* The low 16 bits of a coarse histogram with many rows, while it is being counted. They take a
+ * quarter of the cache that the whole counts would. */
+typedef struct sp_low_counts {
+    uint16_t *low;
+    uint64_t *whole;
+    size_t rows;
+} sp_low_counts;
+
 typedef struct sp_tally {
     const sp_model *model;
     sp_arena arena;
@@ -71,12 +79,15 @@ typedef struct sp_tally {
     double *starts;       /* of each interval */
     double intervals_per_time;
     size_t latest_interval;
+    sp_low_counts by_shard, by_tenant;
+    uint32_t first_bin, end_bin; /* no call or request lies outside these fine bins */
     sp_counts counts;
     atomic_uint_least64_t *progress; /* calls so far, shared with other threads */
 } sp_tally;
 
 sp_tally *sp_tally_new(const sp_model *model, atomic_uint_least64_t *progress);
-sp_sink sp_tally_sink(sp_tally *tally);
+/* Simulates a replication into a new tally. */
+bool sp_tally_replication(sp_tally *tally, uint32_t replication, sp_error *error);
 void sp_tally_free(sp_tally *tally);
 size_t sp_cell_count(const sp_model *model);
 /* Whether the model can put anything in this histogram of this cell. */

@@ -103,9 +103,8 @@ static void run_replication(runner *run, sp_job job, case_run *state, uint32_t r
     sp_error error;
     pthread_mutex_unlock(&run->lock);
     sp_tally *const tally = job.tally = sp_tally_new(job.model, &run->calls);
-    const sp_sink sink = sp_tally_sink(tally);
     const bool done = (store->load ? store->load(store->context, &job, &error)
-                                   : sp_simulate(job.model, first + replication, &sink, &error)) &&
+                                   : sp_tally_replication(tally, first + replication, &error)) &&
                       (!store->save || store->save(store->context, &job, &error));
     pthread_mutex_lock(&run->lock);
     if (!done) note_failure(run, &error);

@@ -45,8 +45,10 @@ static void keep_cells(sp_totals *totals, const sp_tally *tally, sp_kept_cell *c
         memcpy(cells[i].sums, tally->cells[i].sums, sizeof cells[i].sums);
         for (sp_series series = 0; series < SP_SERIES; series++) {
             if (!sp_has_series(totals->model, i, series)) continue;
-            const sp_histogram seen = sp_histogram_view(
-                tally->cells[i].bins + (size_t)series * SP_FINE_BINS, 1, 0, SP_FINE_BINS, 0);
+            const sp_histogram seen =
+                sp_histogram_view(tally->cells[i].bins + (size_t)series * SP_FINE_BINS, 1,
+                                  series > SP_CALLS ? 0 : tally->first_bin,
+                                  series > SP_CALLS ? SP_FINE_BINS : tally->end_bin, 0);
             cells[i].series[series] = sp_histogram_sum(&totals->arena, &seen, 1);
             if (series <= SP_TIMEOUTS)
                 widen(&totals->first_answer_bin, &totals->end_answer_bin, &seen);
