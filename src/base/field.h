@@ -8,6 +8,7 @@
 #define SP_BASE_FIELD_H
 
 #include "base/error.h"
+#include "base/memory.h"
 #include "base/units.h"
 
 #include <stddef.h>
@@ -69,12 +70,21 @@ typedef struct sp_field {
 #define SP_FIELD(type, member) .name = #member, .offset = offsetof(type, member)
 #define SP_WORDS(...) .words = ((const char *const[]){__VA_ARGS__, NULL})
 
+/* What was read from a file, kept for other blocks and variants that read it the same way. */
+typedef struct sp_loaded {
+    const char *key;
+    const void *data;
+    const struct sp_loaded *next;
+} sp_loaded;
+
 typedef struct sp_block {
     const char *name, *help;
     size_t size;            /* of its spec */
     const sp_field *fields; /* ends with {0} */
     /* Checks across rows, once they are bound. Optional. */
     bool (*check)(const void *spec, sp_error *error);
+    /* After `check`, reads into the spec a file that it names. Optional. */
+    bool (*load)(void *spec, sp_arena *arena, const sp_loaded **loaded, sp_error *error);
 
     /* A block with options takes further rows from the option that its `selector` key names. */
     const char *selector;

@@ -274,7 +274,8 @@ static bool bind_fields(site *at, const sp_block *block, const sp_node *map, voi
 {
     for (const sp_field *field = block->fields; field && field->name; field++)
         if (!bind_field(at, field, map, spec)) return false;
-    return !block->check || block->check(spec, at->error);
+    if (block->check && !block->check(spec, at->error)) return false;
+    return !block->load || block->load(spec, at->binding->arena, &at->binding->loaded, at->error);
 }
 
 const void *sp_bind(sp_binding *binding, const sp_block *block, const sp_node *tree,

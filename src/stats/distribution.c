@@ -1,7 +1,7 @@
 #include "stats/distribution.h"
 
 #include "base/text.h"
-#include "stats/forms.h"
+#include "stats/file_form.h"
 
 #include <math.h>
 
@@ -52,8 +52,8 @@ static const sp_form mix_form = {
 };
 
 static const sp_form *const forms[] = {
-    &sp_percentiles_form, &sp_exponential_form, &sp_lognormal_form, &sp_pareto_form,
-    &sp_gamma_form,       &sp_weibull_form,     &sp_uniform_form,   &mix_form,
+    &sp_percentiles_form, &sp_exponential_form, &sp_lognormal_form, &sp_pareto_form, &sp_gamma_form,
+    &sp_weibull_form,     &sp_uniform_form,     &mix_form,          &sp_file_form,
 };
 
 static const sp_block *form_option(size_t index)
@@ -63,6 +63,7 @@ static const sp_block *form_option(size_t index)
 
 static const char *form_implied_by(const char *key)
 {
+    if (key && sp_equal(key, "file")) return sp_file_form.block.name;
     double fraction = 0;
     return !key || sp_percentile_of(key, &fraction) ? sp_percentiles_form.block.name : NULL;
 }
@@ -155,6 +156,7 @@ sp_distribution sp_distribution_build(sp_arena *arena, const sp_distribution_spe
             .mean = self->number, .mean_square = self->number * self->number, .p99 = self->number};
     }
     const sp_form *const form = forms[self->word];
+    if (form == &sp_file_form) return ((const sp_file_spec *)self->settings)->samples->distribution;
     return form == &mix_form ? build_mix(arena, self->settings)
                              : tabulate(arena, form, self->settings);
 }

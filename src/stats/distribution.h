@@ -1,7 +1,8 @@
 /* A distribution of times, as a scenario writes it and as the simulator draws from it.
  *
- * Every form is a quantile function, tabulated once. The table's segments halve toward each tail,
- * so p99.999 is as exact as p50, and the segment's index is read from the bits of a float. */
+ * A file of measurements is a mix of constants. Every other form is a quantile function, tabulated
+ * once. The table's segments halve toward each tail, so p99.999 is as exact as p50, and the
+ * segment's index is read from the bits of a float. */
 #ifndef SP_STATS_DISTRIBUTION_H
 #define SP_STATS_DISTRIBUTION_H
 

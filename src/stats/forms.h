@@ -6,7 +6,8 @@
 
 typedef struct sp_form {
     sp_block block;
-    /* The time with probability `tail` below it, or above it if `upper`. NULL for a mix. */
+    /* The time with probability `tail` below it, or above it if `upper`. NULL for a mix or a file.
+     */
     double (*quantile)(const void *settings, double tail, bool upper);
     /* E[X^power], for a power of 1 or 2. */
     double (*moment)(const void *settings, double power);

@@ -54,14 +54,16 @@ static bool bind_cases(sp_study *study, const char *folder, sp_error *error)
 {
     sp_arena *const arena = &study->arena;
     const sp_node **const defaults = SP_NEW(arena, const sp_node *, study->count);
+    const sp_loaded *loaded = NULL;
     for (size_t i = 0; i < study->count; i++) {
         sp_case *const at = &study->cases[i];
-        sp_binding binding = {.arena = arena, .folder = folder};
+        sp_binding binding = {.arena = arena, .folder = folder, .loaded = loaded};
         at->variant = &study->variants.items[i];
         at->spec = sp_bind(&binding, &sp_scenario_block, at->variant->tree, error);
         at->slos = at->spec ? sp_parse_slos(arena, at->spec, error) : NULL;
         if (!at->slos) return i > 0 && sp_name_the_variant(study, at, error);
         at->assumptions = binding.assumptions;
+        loaded = binding.loaded;
         defaults[i] = binding.defaults;
         if (!add_inputs(study, binding.files, error)) return false;
     }

@@ -1,0 +1,146 @@
+#include "study/fit.h"
+#include "cli/csv_flags.h"
+#include "scenario/yaml.h"
+#include "stats/latency_file.h"
+
+#include <stdlib.h>
+#include <sys/stat.h>
+
+/* `--format hgrm` can only mean the input. */
+static bool read_formats(const sp_arguments *arguments, sp_value *input, sp_output *output,
+                         sp_error *error)
+{
+    const char *const format = sp_flag_value(arguments, "format");
+    *output = SP_OUTPUT_TABLE;
+    if (!sp_flag_read(arguments, &(sp_field){.name = "input-format", SP_LATENCY_FORMATS}, input,
+                      error))
+        return false;
+    if (!format || !(sp_same_word(format, "hgrm") || sp_same_word(format, "pgbench")))
+        return sp_flag_format(arguments, output, error);
+    if (input->present && !sp_same_word(input->text, format))
+        return sp_fail(error, SP_NOWHERE, "--format %s contradicts --input-format %s; keep one",
+                       format, input->text);
+    return sp_flag_read(arguments, &(sp_field){.name = "format", SP_LATENCY_FORMATS}, input, error);
+}
+
+static bool read_request(const sp_arguments *arguments, sp_latency_request *request,
+                         sp_output *output, sp_error *error)
+{
+    return sp_read_csv_flags(arguments, &request->file, error) &&
+           sp_flag_read(arguments, &(sp_field){.name = "column", .flags = SP_TEXT},
+                        &request->column, error) &&
+           sp_flag_read(arguments, &(sp_field){.name = "unit", .flags = SP_TEXT}, &request->unit,
+                        error) &&
+           sp_flag_read(arguments, &(sp_field){.name = "lag", SP_LAG_WORDS}, &request->lag,
+                        error) &&
+           read_formats(arguments, &request->format, output, error);
+}
+
+static void put(sp_arena *arena, sp_node *map, const char *key, const char *text)
+{
+    if (text)
+        sp_node_put(arena, map,
+                    (sp_entry){.key = key, .node = sp_node_scalar(arena, text, SP_NOWHERE)});
+}
+
+/* The `file` form that reads the same times from any folder, or NULL for a pipe. */
+static const char *file_form(const sp_arguments *arguments, const sp_latency_request *request)
+{
+    sp_arena *const arena = arguments->arena;
+    struct stat status;
+    if (sp_equal(request->file.path, "-") || stat(request->file.path, &status) != 0 ||
+        !S_ISREG(status.st_mode))
+        return NULL;
+    char *const path = realpath(request->file.path, NULL);
+    if (!path) return NULL;
+    sp_node *const map = sp_node_new(arena, SP_NODE_MAP, SP_NOWHERE);
+    put(arena, map, "file", sp_format(arena, "%s", path));
+    free(path);
+    put(arena, map, "column", request->column.text);
+    put(arena, map, "unit", request->unit.text);
+    put(arena, map, "format", request->format.text);
+    put(arena, map, "lag", request->lag.text);
+    for (const sp_flag *flag = sp_csv_flags; flag->name; flag++)
+        put(arena, map, flag->name, sp_flag_value(arguments, flag->name));
+    return sp_yaml_line(arena, map);
+}
+
+static void print_yaml(const sp_latencies *latencies, const sp_fit *fit, const char *form)
+{
+    printf("service: %s\n# %.0f times.%s\n#\n# %-8s %10s %10s %8s\n", form,
+           latencies->samples.count,
+           fit->yaml ? "" : " No short form fits them, so this draws from the file itself.", "",
+           "measured", "fitted", "off by");
+    for (const sp_fit_figure *at = fit->figures; at < fit->figures + SP_FIT_FIGURES; at++) {
+        printf("# %-8s %10s %10s", at->name, sp_show(at->measured, SP_UNIT_TIME).text,
+               sp_show(at->fitted, SP_UNIT_TIME).text);
+        if (at->measured > 0) printf(" %+7.1f%%", 100 * (at->fitted / at->measured - 1));
+        putchar('\n');
+    }
+    puts("#");
+}
+
+static void print_table(sp_arena *arena, const sp_fit *fit, const char *form, sp_output output)
+{
+    sp_table table = sp_table_with(arena, "figure,measured_ms,fitted_ms,service");
+    for (const sp_fit_figure *at = fit->figures; at < fit->figures + SP_FIT_FIGURES; at++) {
+        sp_table_text(&table, at->name);
+        sp_table_number(&table, at->measured);
+        sp_table_number(&table, at->fitted);
+        sp_table_text(&table, form);
+    }
+    sp_table_print(stdout, &table, output);
+}
+
+static void print_notes(FILE *out, const sp_latencies *latencies)
+{
+    if (latencies->left_out > 0)
+        fprintf(out, "# Left out, as skipped or failed: %.0f.\n", latencies->left_out);
+    if (latencies->has_lag)
+        fprintf(out,
+                "# %s times include the lag behind its schedule; --lag remove leaves that out.\n",
+                latencies->format == SP_LATENCY_HGRM ? "wrk2's" : "Under --rate, pgbench's");
+    fputs("# Times measured under load already include waiting, and the simulation adds its own.\n"
+          "# Measure at light load, or set cluster.workers: unlimited.\n",
+          out);
+}
+
+static bool run_fit(const sp_arguments *arguments, sp_error *error)
+{
+    sp_latency_request request;
+    sp_output output;
+    sp_latencies latencies;
+    if (!read_request(arguments, &request, &output, error) ||
+        !sp_read_latencies(arguments->arena, &request, &latencies, error))
+        return false;
+    const sp_fit fit = sp_fit_samples(arguments->arena, &latencies.samples);
+    const char *const form = fit.yaml ? fit.yaml : file_form(arguments, &request);
+    if (!form)
+        return sp_fail(error, SP_NOWHERE,
+                       "no short form fits these times, and a scenario cannot draw from a pipe; "
+                       "save them to a file, and fit that");
+    if (output == SP_OUTPUT_TABLE) {
+        print_yaml(&latencies, &fit, form);
+    } else {
+        print_table(arguments->arena, &fit, form, output);
+    }
+    print_notes(output == SP_OUTPUT_TABLE ? stdout : stderr, &latencies);
+    return true;
+}
+
+static const sp_flag flags[] = {
+    {"column", "NAME", "The CSV column, by name or by number from 1. Needed if there are several."},
+    {"unit", "UNIT", "ns, us, ms or s. Needed unless the file states it."},
+    {"input-format", "NAME",
+     "csv, hgrm (HdrHistogram and wrk2) or pgbench, where the file does not show it."},
+    {"lag", "CHOICE",
+     "keep (the default) or remove the schedule lag of pgbench --rate or wrk2 --u_latency."},
+    SP_FORMAT_FLAG,
+    {0},
+};
+
+const sp_command sp_fit_command = {
+    "fit",   "FILE", "Turns measured latencies into a service: line, and says how well it fits.",
+    1,       1,      {flags, sp_csv_flags},
+    run_fit,
+};

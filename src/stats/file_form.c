@@ -1,0 +1,66 @@
+#include "stats/file_form.h"
+
+#include "base/text.h"
+
+static const sp_field fields[] = {
+    {SP_FIELD(sp_file_spec, file), .flags = SP_PATH | SP_REQUIRED,
+     .help = "The measured times; may be gzipped."},
+    {SP_FIELD(sp_file_spec, column), .flags = SP_TEXT,
+     .help = "The CSV column, by name or by number from 1. Needed if there are several."},
+    {SP_FIELD(sp_file_spec, unit), .flags = SP_TEXT,
+     .help = "`ns`, `us`, `ms` or `s`. Needed unless the file states it, as a header such as "
+             "`latency_ms`, wrk2's output and a pgbench log do."},
+    {SP_FIELD(sp_file_spec, format), SP_LATENCY_FORMATS,
+     .help = "A CSV column, an HdrHistogram or wrk2 percentile table, or pgbench's "
+             "per-transaction log, where the file does not show it."},
+    {SP_FIELD(sp_file_spec, lag), SP_LAG_WORDS,
+     .help = "`remove` leaves out the time by which the load tester started late. It needs "
+             "`pgbench --rate` or `wrk2 --u_latency`. Times are otherwise taken as reported."},
+    SP_CSV_FIELDS(sp_file_spec, csv),
+    {0},
+};
+
+static const char *key_of(sp_arena *arena, const sp_file_spec *spec)
+{
+    sp_builder key;
+    FILE *const out = sp_builder_open(&key);
+    for (const sp_field *field = fields; field->name; field++) {
+        const sp_value *const value = (const sp_value *)((const char *)spec + field->offset);
+        if (value->present)
+            fprintf(out, "%s %zu %s", field->name, strlen(value->text), value->text);
+    }
+    return sp_builder_close(&key, arena);
+}
+
+static bool load(void *settings, sp_arena *arena, const sp_loaded **loaded, sp_error *error)
+{
+    sp_file_spec *const spec = settings;
+    const char *const key = key_of(arena, spec);
+    for (const sp_loaded *known = *loaded; known; known = known->next) {
+        if (!sp_equal(known->key, key)) continue;
+        spec->samples = known->data;
+        return true;
+    }
+    const sp_latency_request request = {
+        {.path = spec->file.text, .pos = spec->file.pos, .format = sp_csv_format_of(&spec->csv)},
+        spec->column,
+        spec->unit,
+        spec->format,
+        spec->lag};
+    sp_latencies *const latencies = SP_NEW(arena, sp_latencies, 1);
+    if (!sp_read_latencies(arena, &request, latencies, error)) return false;
+    spec->samples = &latencies->samples;
+    sp_loaded *const entry = SP_NEW(arena, sp_loaded, 1);
+    *entry = (sp_loaded){key, spec->samples, *loaded};
+    *loaded = entry;
+    return true;
+}
+
+const sp_form sp_file_form = {
+    .block = {.name = "file",
+              .help = "Draws from measured times, with their mean and percentiles. It needs no "
+                      "`type`. Times measured under load already include waiting.",
+              .size = sizeof(sp_file_spec),
+              .fields = fields,
+              .load = load},
+};

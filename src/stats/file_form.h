@@ -1,0 +1,16 @@
+/* The distribution of the times in a file. The file is read as the scenario is bound. */
+#ifndef SP_STATS_FILE_FORM_H
+#define SP_STATS_FILE_FORM_H
+
+#include "stats/forms.h"
+#include "stats/latency_file.h"
+
+typedef struct sp_file_spec {
+    sp_value self, file, column, unit, format, lag;
+    sp_csv_spec csv;
+    const sp_samples *samples;
+} sp_file_spec;
+
+extern const sp_form sp_file_form;
+
+#endif
