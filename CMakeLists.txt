@@ -47,7 +47,7 @@ add_library(libshardplan STATIC ${library_sources} ${PROJECT_BINARY_DIR}/embedde
 add_library(shardplan::shardplan ALIAS libshardplan)
 # Pairing neighbouring members into vectors makes loads wait for the stores that they straddle.
 file(GLOB engine_sources src/sim/*.c)
-set_source_files_properties(${engine_sources} PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
+set_source_files_properties(${engine_sources} PROPERTIES COMPILE_OPTIONS "-fno-tree-slp-vectorize;-funroll-loops")
 set_target_properties(libshardplan PROPERTIES OUTPUT_NAME shardplan EXPORT_NAME shardplan)
 target_include_directories(libshardplan PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> PRIVATE src)
 target_include_directories(libshardplan SYSTEM PRIVATE ${CSV_INCLUDE_DIR})

@@ -84,11 +84,11 @@ static unsigned traits_of(const sp_model *model)
 {
     const sp_client_spec *const client = &model->spec->client;
     unsigned traits = model->can_fail ? SP_HAS_FAULTS : 0;
-    if (model->cluster.most_replicas > 1 || model->migration) traits |= SP_HAS_COPIES;
+    if (model->cluster.most_replicas > 1) traits |= SP_HAS_COPIES;
     if (client->timeout.present || client->hedge_after.present || model->client.retries)
         traits |= SP_HAS_CLIENT;
     for (const sp_dataset *dataset = &model->main; dataset; dataset = dataset->next)
-        if (dataset->placement.most_shards > 1) traits |= SP_HAS_COPIES;
+        if (dataset->placement.most_shards > 1) traits |= SP_HAS_MEMBERS;
     for (const sp_query *query = model->queries; query < model->queries + model->query_count;
          query++) {
         const sp_step *const step = query->steps;

@@ -62,7 +62,7 @@ SP_INLINE bool sp_is_orphan(const sp_engine *engine, const sp_errand *errand)
 SP_INLINE void sp_aim_errand(sp_engine *engine, sp_errand *errand, double now, unsigned traits)
 {
     uint32_t member = 0;
-    if (traits & SP_HAS_COPIES && errand->leg.count > 1) {
+    if (traits & SP_HAS_MEMBERS && errand->leg.count > 1) {
         const sp_step *const step = errand->visit.step;
         const uint64_t bits = sp_draw(errand->visit.stream, SP_DRAW_MEMBER);
         member = sp_choose_member(engine, step, errand->leg,
@@ -126,7 +126,8 @@ SP_INLINE void sp_attempt(sp_engine *engine, sp_errand *errand, double now, unsi
             return;
         }
         written = sp_write(engine, errand->visit, now);
-        if (errand->leg.copied) sp_copy_to_members(engine, errand->visit, errand->leg, now);
+        if (traits & SP_HAS_MEMBERS && errand->leg.copied)
+            sp_copy_to_members(engine, errand->visit, errand->leg, now);
     }
     errand->reply = written.reply;
     errand->copies =

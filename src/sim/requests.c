@@ -55,7 +55,7 @@ SP_INLINE sp_reply send_leg(sp_engine *engine, sp_request *request, sp_errand *e
     errand->visit.rank = leg.rank;
     errand->tried_members = errand->tried_replicas = 0;
     sp_attempt(engine, errand, now, traits);
-    if (traits & SP_HAS_COPIES && leg.copied) request->shards += leg.count - 1U;
+    if (traits & SP_HAS_MEMBERS && leg.copied) request->shards += leg.count - 1U;
     if (!SP_RARELY(!sp_settles(engine, errand, now, traits))) return errand->reply;
     errand->turn = record_of(engine, request)->turn;
     errand->request = request->id;
@@ -140,7 +140,7 @@ SP_INLINE void ask_shards(sp_engine *engine, sp_request *request, const sp_step 
                               .cell = request->cell};
     if (!(traits & SP_HAS_FANOUT) || step->entries) {
         const sp_placement *const placement = &step->dataset->placement;
-        const uint32_t width = traits & SP_HAS_COPIES ? placement->width : 1;
+        const uint32_t width = traits & SP_HAS_MEMBERS ? placement->width : 1;
         request->shards++;
         request->reply =
             send_leg(engine, request, &errand,
@@ -461,7 +461,7 @@ void sp_start_requests(sp_engine *engine, const sp_arrivals *block, uint64_t fir
     if (sp_is_saturated(engine, block->time[0])) {
         for (size_t i = 0; i < block->count; i++)
             sp_drop(engine, arrive(engine, block, first_number, i, SP_HAS_ALL));
-    } else if (engine->traits & (SP_HAS_FAULTS | SP_HAS_STEPS)) {
+    } else if (engine->traits & (SP_HAS_FAULTS | SP_HAS_STEPS | SP_HAS_MEMBERS)) {
         start_any(engine, block, first_number);
     } else if (sp_may_leave_events(engine->traits)) {
         start_replicated(engine, block, first_number);

@@ -24,12 +24,13 @@ typedef enum sp_event_kind {
 /* What a model may use. The request path is written once and compiled for a few sets of these, so
  * that a model does not pay, on every call, to test for what it lacks. */
 enum sp_traits {
-    SP_HAS_COPIES = 1 << 0, /* a shard has several replicas, or a key several shards */
-    SP_HAS_CLIENT = 1 << 1, /* timeouts, retries or hedges */
-    SP_HAS_FAULTS = 1 << 2, /* a call can fail, be refused, or meet a timetable */
-    SP_HAS_STEPS = 1 << 3,  /* a query is more than one plain step that waits for all its legs */
-    SP_HAS_FANOUT = 1 << 4, /* a step goes anywhere but to the tenant's entry in a table */
-    SP_HAS_ALL = (1 << 5) - 1,
+    SP_HAS_COPIES = 1 << 0,  /* a shard has several replicas */
+    SP_HAS_CLIENT = 1 << 1,  /* timeouts, retries or hedges */
+    SP_HAS_FAULTS = 1 << 2,  /* a call can fail, be refused, or meet a timetable */
+    SP_HAS_STEPS = 1 << 3,   /* a query is more than one plain step that waits for all its legs */
+    SP_HAS_FANOUT = 1 << 4,  /* a step goes anywhere but to the tenant's entry in a table */
+    SP_HAS_MEMBERS = 1 << 5, /* a key has several shards */
+    SP_HAS_ALL = (1 << 6) - 1,
 };
 
 /* How a call, an attempt or a step ends. */
