@@ -91,10 +91,14 @@ void sp_arena_free(sp_arena *arena)
     *arena = (sp_arena){0};
 }
 
+double sp_address_space(void)
+{
+    struct rlimit limit;
+    return getrlimit(RLIMIT_AS, &limit) == 0 ? (double)limit.rlim_cur : INFINITY;
+}
+
 double sp_memory_available(void)
 {
-    const double physical = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
-    struct rlimit limit;
-    if (getrlimit(RLIMIT_AS, &limit) != 0) return physical;
-    return fmin(physical, (double)limit.rlim_cur);
+    return fmin((double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE),
+                sp_address_space());
 }

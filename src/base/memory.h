@@ -39,5 +39,7 @@ void sp_arena_free(sp_arena *arena);
 
 /* Bytes that this process may use: physical memory, or less under a resource limit. */
 double sp_memory_available(void);
+/* That limit alone, against which pages count even if they are never touched. */
+double sp_address_space(void);
 
 #endif

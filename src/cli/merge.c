@@ -1,4 +1,5 @@
 #include "cli/run.h"
+#include "report/folder.h"
 #include "report/parts.h"
 
 static const sp_flag merge_flags[] = {
@@ -47,6 +48,7 @@ static sp_study *find_study(const sp_arguments *arguments, const sp_part *parts,
 
 static bool merge(const sp_arguments *arguments, sp_error *error)
 {
+    sp_explain_interruptions();
     sp_run_settings settings;
     if (!sp_read_run_flags(arguments, &settings, error)) return false;
     sp_part *const parts =

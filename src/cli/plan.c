@@ -1,5 +1,6 @@
 #include "cli/ladder.h"
 #include "cli/run.h"
+#include "report/folder.h"
 #include "report/parts.h"
 #include "report/plan_tables.h"
 
@@ -66,6 +67,7 @@ static bool plan_study(sp_arena *arena, const sp_scenario *scenario, sp_study *s
 
 static bool plan(const sp_arguments *arguments, sp_error *error)
 {
+    sp_explain_interruptions();
     sp_run_settings settings;
     sp_plan_options options;
     if (!sp_read_run_flags(arguments, &settings, error) ||

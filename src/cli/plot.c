@@ -1,4 +1,5 @@
 #include "cli/command.h"
+#include "report/folder.h"
 #include "report/results.h"
 
 static const sp_flag plot_flags[] = {
@@ -13,6 +14,7 @@ static bool plot(const sp_arguments *arguments, sp_error *error)
     sp_value image;
     if (!sp_flag_read(arguments, &image_field, &image, error)) return false;
     const char *const format = !image.present ? NULL : image.word ? "pdf" : "png";
+    sp_explain_interruptions();
     if (!sp_redraw_results(arguments->words[0], format, error)) return false;
     if (!sp_flag_value(arguments, "quiet"))
         fprintf(stderr, "The report and any plots are in %s\n",

@@ -1,5 +1,6 @@
 #include "cli/run.h"
 
+#include "report/folder.h"
 #include "report/parts.h"
 #include "report/results.h"
 #include "report/terminal.h"
@@ -95,6 +96,7 @@ static bool run_part(const sp_arguments *arguments, sp_run_settings *settings, s
 
 static bool run(const sp_arguments *arguments, sp_error *error)
 {
+    sp_explain_interruptions();
     sp_run_settings settings;
     if (!sp_read_run_flags(arguments, &settings, error)) return false;
     if (sp_flag_value(arguments, "part")) return run_part(arguments, &settings, error);

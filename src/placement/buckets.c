@@ -1,4 +1,5 @@
 /* A key's bucket is its hash modulo a fixed count, and a table gives each bucket's shard. */
+#include "base/room.h"
 #include "placement/key_hash.h"
 #include "placement/packing.h"
 #include "placement/strategy.h"
@@ -66,6 +67,11 @@ static bool prepare(sp_arena *arena, const void *settings, sp_router *router, sp
                        "write at least %u",
                        count, layout->shards, layout->shards);
     }
+    const double bytes =
+        (double)count *
+        (double)(sizeof(uint32_t) + (needs_keys(spec) ? sizeof(sp_parcel) + sizeof(double) : 0));
+    if (!sp_check_room(bytes, sp_memory_available(), spec->buckets.pos, "these buckets", error))
+        return false;
     bucket_table *const table = SP_NEW(arena, bucket_table, 1);
     *table = (bucket_table){&spec->hash, count, SP_NEW(arena, uint32_t, count), NULL};
     router->state = table;

@@ -2,6 +2,7 @@
  *
  * A key's hash is scrambled onto the circle, or a 32-bit one would reach only its first arc. Keys
  * with equal hashes still share a shard. */
+#include "base/room.h"
 #include "placement/key_hash.h"
 #include "placement/strategy.h"
 #include "stats/random.h"
@@ -88,6 +89,9 @@ static bool prepare(sp_arena *arena, const void *settings, sp_router *router, sp
                        MOST_POINTS / shards);
     }
     const uint32_t count = shards * vnodes;
+    const double bytes = (double)count * (sizeof(point) + sizeof(uint32_t));
+    if (!sp_check_room(bytes, sp_memory_available(), spec->vnodes.pos, "these vnodes", error))
+        return false;
     ring *const circle = SP_NEW(arena, ring, 1);
     *circle = (ring){.hash = &spec->hash,
                      .key_stream = sp_stream(0, "ring keys"),

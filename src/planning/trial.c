@@ -88,6 +88,7 @@ static bool run_case(sp_planner *planner, sp_case *at)
     at->size = (sp_size){.replications = model->replications,
                          .shared_bytes = sp_totals_bytes(model),
                          .bytes_a_thread = sp_replication_bytes(model),
+                         .untouched_bytes = sp_untouched_bytes(model),
                          .has_outages = model->failures.simulated};
     sp_study study = {.cases = at, .count = 1, .traffic = planner->traffic};
     return sp_study_run(&study, &(sp_run_options){.threads = planner->options->run.threads},

@@ -14,6 +14,7 @@
 #include <unistd.h>
 
 #define MANIFEST ".shardplan-files"
+#define INTERRUPTED "interrupted: nothing was written, and earlier results are left as they were"
 
 /* SIGXFSZ is held too, so that a limit on file size is a failed write like a full disk. */
 static const int held_signals[] = {SIGINT, SIGTERM, SIGHUP, SIGXFSZ};
@@ -58,11 +59,33 @@ static bool is_waiting(const sp_folder *folder, int signal_number)
     return sigismember(&folder->held, signal_number) && sigismember(&pending, signal_number);
 }
 
-static bool check_not_interrupted(const sp_folder *folder, sp_error *error)
+bool sp_folder_is_interrupted(const sp_folder *folder)
 {
-    if (is_waiting(folder, SIGINT) || is_waiting(folder, SIGTERM) || is_waiting(folder, SIGHUP))
-        return sp_fail_system(error, "interrupted; earlier results are left as they were");
-    return true;
+    return is_waiting(folder, SIGINT) || is_waiting(folder, SIGTERM) || is_waiting(folder, SIGHUP);
+}
+
+/* Ending by the signal, and not by a status, also stops a shell's loop. */
+static void explain_and_end(int signal_number)
+{
+    static const char line[] = "\n" INTERRUPTED "\n";
+    const ssize_t written = write(STDERR_FILENO, line, sizeof line - 1);
+    (void)written;
+    signal(signal_number, SIG_DFL);
+    raise(signal_number);
+}
+
+static void replace_handlers(void (*from)(int), void (*to)(int))
+{
+    for (size_t i = 0; i < SP_COUNT(held_signals); i++) {
+        struct sigaction action;
+        sigaction(held_signals[i], NULL, &action);
+        if (action.sa_handler == from && held_signals[i] != SIGXFSZ) signal(held_signals[i], to);
+    }
+}
+
+void sp_explain_interruptions(void)
+{
+    replace_handlers(SIG_DFL, explain_and_end);
 }
 
 static void release_signals(const sp_folder *folder)
@@ -244,7 +267,7 @@ bool sp_folder_add(sp_folder *folder, const char *name,
                    void (*write)(FILE *out, const void *context), const void *context,
                    sp_error *error)
 {
-    if (!check_not_interrupted(folder, error)) return false;
+    if (sp_folder_is_interrupted(folder)) return sp_fail_system(error, INTERRUPTED);
     if (sp_file_write(&folder->arena, folder->swap.incoming, name, write, context)) return true;
     const int cause = errno;
     sp_folder_drop(folder, name);
@@ -294,7 +317,10 @@ static bool put_in_place(sp_folder *folder, sp_error *error)
 bool sp_folder_commit(sp_folder *folder, sp_error *error)
 {
     const bool committed = put_in_place(folder, error);
-    if (committed) folder->created.count = 0;
+    if (committed) {
+        folder->created.count = 0;
+        replace_handlers(explain_and_end, SIG_DFL);
+    }
     sp_folder_discard(folder);
     return committed;
 }

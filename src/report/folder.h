@@ -15,6 +15,10 @@ typedef struct sp_folder_request {
     const char *const *inputs; /* paths that the run reads; ends with NULL */
 } sp_folder_request;
 
+/* For a program: until a folder is committed, SIGINT, SIGTERM and SIGHUP say that nothing was
+ * written before they end the process. */
+void sp_explain_interruptions(void);
+
 /* Changes nothing. Fails if the folder could not be written, or if writing it would replace an
  * input or a file that no earlier run wrote. Call it before the long work. */
 bool sp_folder_check(const sp_folder_request *request, sp_error *error);
@@ -25,6 +29,8 @@ bool sp_folder_check(const sp_folder_request *request, sp_error *error);
 sp_folder *sp_folder_begin(const sp_folder_request *request, sp_error *error);
 /* Where the draft's files are, for a program that is to read and add to them. */
 const char *sp_folder_draft(const sp_folder *folder);
+/* Whether a signal is waiting for the draft to go. */
+bool sp_folder_is_interrupted(const sp_folder *folder);
 /* Adds a file, such as "plots/load.dat", with whatever `write` puts in it. */
 bool sp_folder_add(sp_folder *folder, const char *name,
                    void (*write)(FILE *out, const void *context), const void *context,

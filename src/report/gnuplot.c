@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
@@ -52,42 +53,63 @@ static int spawn(pid_t *child, const char *folder, const char *const *scripts, i
     return cause;
 }
 
-/* Reads to the end. gnuplot gives the cause of a failure last. */
-static void read_last_line(int input, char *line, size_t room)
+/* gnuplot gives the cause of a failure last. */
+typedef struct last_line {
+    char text[300];
+    size_t length;
+} last_line;
+
+/* False at the end of the input. */
+static bool read_some(int input, last_line *line)
 {
-    size_t length = 0;
     char block[512];
-    for (ssize_t got; (got = read(input, block, sizeof block)) > 0 || (got && errno == EINTR);) {
-        for (ssize_t i = 0; i < got; i++) {
-            if (block[i] == '\n') {
-                length = 0;
-            } else if (length + 1 < room) {
-                line[length++] = block[i];
-                line[length] = '\0';
-            }
+    const ssize_t got = read(input, block, sizeof block);
+    for (ssize_t i = 0; i < got; i++) {
+        if (block[i] == '\n') {
+            line->length = 0;
+        } else if (line->length + 1 < sizeof line->text) {
+            line->text[line->length++] = block[i];
+            line->text[line->length] = '\0';
         }
     }
+    return got > 0 || (got && errno == EINTR);
 }
 
-bool sp_gnuplot_run(const char *folder, const char *const *scripts, sp_error *error)
+/* False if gnuplot is still at it when time is up or a signal waits. Counting pauses, where a clock
+ * would run on, spares a run that was suspended. */
+static bool listen_to_end(const sp_folder *draft, int input, int seconds, last_line *line)
+{
+    enum { PAUSE_MS = 50 };
+    for (int left_ms = 1000 * seconds; left_ms > 0 && !sp_folder_is_interrupted(draft);) {
+        const bool ready = poll(&(struct pollfd){.fd = input, .events = POLLIN}, 1, PAUSE_MS) > 0;
+        if (ready && !read_some(input, line)) return true;
+        left_ms -= ready ? 1 : PAUSE_MS;
+    }
+    return false;
+}
+
+bool sp_gnuplot_run(const sp_folder *draft, const char *const *scripts, int seconds,
+                    sp_error *error)
 {
     int messages[2];
     if (pipe(messages) != 0)
         return sp_fail_system(error, "cannot start gnuplot: %s", strerror(errno));
     pid_t child = 0;
-    const int cause = spawn(&child, folder, scripts, messages[1]);
+    const int cause = spawn(&child, sp_folder_draft(draft), scripts, messages[1]);
     close(messages[1]);
-    char said[300] = "no message";
-    read_last_line(messages[0], said, sizeof said);
+    last_line said = {.text = "no message"};
+    const bool ended = !cause && listen_to_end(draft, messages[0], seconds, &said);
     close(messages[0]);
     if (cause)
         return sp_fail_system(error, "cannot start gnuplot: %s; " HOW_TO_INSTALL, strerror(cause));
+    if (!ended) kill(child, SIGKILL);
     int status = 0;
     while (waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
+    if (!ended) return sp_fail_system(error, "gnuplot did not finish within %d s", seconds);
     if (WIFSIGNALED(status))
         return sp_fail_system(error, "gnuplot was stopped: %s", strsignal(WTERMSIG(status)));
     return WEXITSTATUS(status) == 0 ||
-           sp_fail_system(error, "gnuplot failed (%s); " HOW_TO_INSTALL, said);
+           sp_fail_system(error, "gnuplot failed (%s); " HOW_TO_INSTALL, said.text);
 }
 
 /* gnuplot's SVG driver copies "]]>" and "&#x" into the XML as they are, and reads "\U+" as an

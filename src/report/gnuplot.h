@@ -4,11 +4,14 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "report/folder.h"
 
 #include <stdio.h>
 
-/* Runs scripts, and any "-e" COMMAND, up to a NULL, in one process that starts in `folder`. */
-bool sp_gnuplot_run(const char *folder, const char *const *scripts, sp_error *error);
+/* Runs scripts, and any "-e" COMMAND, up to a NULL, in one process that starts in the draft. It is
+ * stopped after `seconds`, or when the draft is interrupted. */
+bool sp_gnuplot_run(const sp_folder *draft, const char *const *scripts, int seconds,
+                    sp_error *error);
 
 /* Writes any text as one cell of a tab-separated data file. */
 void sp_gnuplot_text(FILE *out, const char *text);

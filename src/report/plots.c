@@ -7,6 +7,8 @@
 
 #include <string.h>
 
+enum { GNUPLOT_SECONDS = 60 };
+
 /* plots/NAME.gp draws plots/NAME.dat, which `gather` fills, as plots/NAME.svg. */
 static const struct plot_type {
     const char *name;
@@ -50,12 +52,13 @@ static bool is_whole(const char *path, const char *format)
     return found && memmem(ending, sizeof ending, mark, strlen(mark));
 }
 
-static bool render(sp_arena *arena, const char *draft, const char *const *stems, size_t count,
+static bool render(sp_arena *arena, const sp_folder *folder, const char *const *stems, size_t count,
                    const char *format, sp_error *error)
 {
     const char *words[SP_COUNT(plot_types) + 3] = {"-e", sp_format(arena, "image='%s'", format)};
     for (size_t i = 0; i < count; i++) words[i + 2] = sp_format(arena, "%s.gp", stems[i]);
-    if (!sp_gnuplot_run(draft, words, error)) return false;
+    if (!sp_gnuplot_run(folder, words, GNUPLOT_SECONDS, error)) return false;
+    const char *const draft = sp_folder_draft(folder);
     for (size_t i = 0; i < count; i++)
         if (!is_whole(sp_format(arena, "%s/%s.%s", draft, stems[i], format), format))
             return sp_fail_system(error, "gnuplot did not finish %s.gp; is the disk full?",
@@ -84,10 +87,9 @@ static bool draw(sp_folder *folder, sp_stored *stored, const char *image, sp_err
     }
     if (stored->error.status != SP_OK) return sp_fail_system(error, "%s", stored->error.message);
     if (!count) return true;
-    const char *const draft = sp_folder_draft(folder);
     return add_script(folder, "plots/style.gp", error) &&
-           render(arena, draft, stems, count, "svg", error) &&
-           (!image || render(arena, draft, stems, count, image, error));
+           render(arena, folder, stems, count, "svg", error) &&
+           (!image || render(arena, folder, stems, count, image, error));
 }
 
 bool sp_draw_plots(sp_folder *folder, sp_error *warning)

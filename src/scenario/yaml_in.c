@@ -8,7 +8,13 @@
 #include <string.h>
 #include <yaml.h>
 
-enum { MOST_BYTES = 1 << 20, DEEPEST = 32 };
+enum { MOST_BYTES = 1 << 20, DEEPEST = 32, MOST_ANCHORS = 1000, MOST_MERGED = 1000 };
+
+typedef struct anchor {
+    const char *name;
+    const sp_node *node; /* NULL until its end has been read */
+    struct anchor *earlier;
+} anchor;
 
 typedef struct reader {
     yaml_parser_t parser;
@@ -17,6 +23,8 @@ typedef struct reader {
     size_t length;
     sp_pos origin;
     bool has_lines;
+    anchor *anchors;
+    size_t anchor_count, copied_bytes;
     sp_arena *arena;
     sp_error *error;
 } reader;
@@ -99,15 +107,72 @@ static bool keys_are_distinct(reader *in, const sp_node *map)
     return true;
 }
 
+static bool refuse_depth(reader *in, sp_pos pos)
+{
+    return sp_fail(in->error, pos, "this is nested past the limit of %d deep", DEEPEST);
+}
+
+/* Counts what an alias stands for against the limits, as if it were written out. */
+static bool count_copy(reader *in, const sp_node *node, int depth, sp_pos alias)
+{
+    in->copied_bytes += 2 + (node->text ? strlen(node->text) : 0);
+    if (in->length + in->copied_bytes > MOST_BYTES)
+        return sp_fail(in->error, alias,
+                       "with its aliases written out, the scenario is past the limit of 1 MiB; "
+                       "use fewer");
+    if (node->kind >= SP_NODE_LIST && depth >= DEEPEST) return refuse_depth(in, alias);
+    for (const sp_entry *at = node->entries; at && at < node->entries + node->count; at++) {
+        in->copied_bytes += at->key ? strlen(at->key) : 0;
+        if (!count_copy(in, at->node, depth + 1, alias)) return false;
+    }
+    return true;
+}
+
+/* A copy, since binding notes on each value whether it was used. */
+static const sp_node *read_alias(reader *in, int depth, sp_pos pos)
+{
+    const char *const name = (const char *)in->event.data.alias.anchor;
+    const anchor *found = in->anchors;
+    while (found && !sp_equal(found->name, name)) found = found->earlier;
+    if (found && found->node)
+        return count_copy(in, found->node, depth, pos) ? sp_node_clone(in->arena, found->node)
+                                                       : NULL;
+    sp_fail(in->error, pos, "the alias *%.80s %s", name,
+            found ? "is inside the value that it stands for; write the value out"
+                  : "has no anchor on a value above it; add one, or put the text in quotes");
+    return NULL;
+}
+
+/* `<<` gives a map the keys that it lacks from another, or from a list of them. */
+static bool merge_into(reader *in, sp_node *map)
+{
+    const sp_node *const merged = sp_node_get(map, "<<");
+    if (!merged) return true;
+    sp_node_put(in->arena, map, (sp_entry){.key = "<<"});
+    const bool is_list = merged->kind == SP_NODE_LIST;
+    for (size_t i = 0; i < (is_list ? merged->count : 1); i++) {
+        const sp_node *const from = is_list ? merged->entries[i].node : merged;
+        if (from->kind != SP_NODE_MAP)
+            return sp_fail(in->error, merged->pos, "'<<' merges maps; write it as in <<: *name");
+        if (map->count + from->count > MOST_MERGED)
+            return sp_fail(in->error, merged->pos,
+                           "'<<' is past the limit of %d keys here; write them out", MOST_MERGED);
+        for (size_t k = 0; k < from->count; k++)
+            if (!sp_node_entry(map, from->entries[k].key))
+                sp_node_append(in->arena, map, from->entries[k]);
+    }
+    return true;
+}
+
 static const sp_node *read_node(reader *in, int depth);
 
 static bool read_entries(reader *in, sp_node *parent, int depth)
 {
     const bool is_map = parent->kind == SP_NODE_MAP;
-    if (depth >= DEEPEST)
-        return sp_fail(in->error, parent->pos, "this is nested past the limit of %d deep", DEEPEST);
+    if (depth >= DEEPEST) return refuse_depth(in, parent->pos);
     while (advance(in)) {
-        if (in->event.type == YAML_MAPPING_END_EVENT) return keys_are_distinct(in, parent);
+        if (in->event.type == YAML_MAPPING_END_EVENT)
+            return keys_are_distinct(in, parent) && merge_into(in, parent);
         if (in->event.type == YAML_SEQUENCE_END_EVENT) return true;
         sp_entry entry = {.key_pos = pos_of(in, in->event.start_mark)};
         if (is_map) {
@@ -125,18 +190,37 @@ static bool read_entries(reader *in, sp_node *parent, int depth)
     return false;
 }
 
-static const sp_node *read_node(reader *in, int depth)
+static const sp_node *read_value(reader *in, int depth, sp_pos pos)
 {
-    const sp_pos pos = pos_of(in, in->event.start_mark);
     if (in->event.type == YAML_SCALAR_EVENT) return read_scalar(in, pos, false);
-    if (in->event.type == YAML_ALIAS_EVENT) {
-        sp_fail(in->error, pos, "the YAML alias *%.80s is not supported; write the value out",
-                (const char *)in->event.data.alias.anchor);
-        return NULL;
-    }
     const bool is_map = in->event.type == YAML_MAPPING_START_EVENT;
     sp_node *const node = sp_node_new(in->arena, is_map ? SP_NODE_MAP : SP_NODE_LIST, pos);
     return read_entries(in, node, depth) ? node : NULL;
+}
+
+static const char *anchor_of(const yaml_event_t *event)
+{
+    if (event->type == YAML_SCALAR_EVENT) return (const char *)event->data.scalar.anchor;
+    return (const char *)(event->type == YAML_MAPPING_START_EVENT
+                              ? event->data.mapping_start.anchor
+                              : event->data.sequence_start.anchor);
+}
+
+static const sp_node *read_node(reader *in, int depth)
+{
+    const sp_pos pos = pos_of(in, in->event.start_mark);
+    if (in->event.type == YAML_ALIAS_EVENT) return read_alias(in, depth, pos);
+    const char *const name = anchor_of(&in->event);
+    if (!name) return read_value(in, depth, pos);
+    if (++in->anchor_count > MOST_ANCHORS) {
+        sp_fail(in->error, pos, "this is past the limit of %d anchors; use fewer", MOST_ANCHORS);
+        return NULL;
+    }
+    anchor *const added = SP_NEW(in->arena, anchor, 1);
+    *added = (anchor){.name = sp_copy(in->arena, name, strlen(name)), .earlier = in->anchors};
+    in->anchors = added;
+    added->node = read_value(in, depth, pos);
+    return added->node;
 }
 
 /* Empty documents, as a stray "---" makes, are passed over. */

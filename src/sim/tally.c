@@ -106,15 +106,41 @@ void sp_tally_free(sp_tally *tally)
     free(tally);
 }
 
+/* In histograms of SP_FINE_BINS: how many are mapped, or how many of those are written to. */
+static double count_histograms(const sp_model *model, bool only_used)
+{
+    const double with_low_counts = 1 + (double)sizeof(uint16_t) / sizeof(uint64_t);
+    double count = (with_low_counts * (model->cluster.shards + SP_TENANT_ROWS) + model->intervals) /
+                   (1 << SP_COARSE_SHIFT);
+    for (size_t cell = 0; cell < sp_cell_count(model); cell++)
+        for (sp_series series = 0; series < SP_SERIES; series++)
+            count += !only_used || sp_has_series(model, cell, series);
+    return count;
+}
+
+/* Of the histograms and the tenants' counters, whose pages cost nothing until they are written. */
+static double touched_bytes(const sp_model *model)
+{
+    const bool has_errors = model->can_fail || model->spec->client.timeout.present;
+    const size_t each_tenant = sizeof(sp_tenant_tally) + (has_errors ? sizeof(sp_errors) : 0);
+    return 8 * count_histograms(model, true) * SP_USUAL_BINS +
+           (double)each_tenant * model->traffic->tenants->count;
+}
+
 double sp_replication_bytes(const sp_model *model)
 {
     const sp_cluster *const cluster = &model->cluster;
-    double words = (double)sp_cell_count(model) * SP_SERIES * SP_FINE_BINS +
-                   4.0 * model->traffic->tenants->count;
+    double words = 0;
     for (const sp_shard *shard = cluster->shard; shard < cluster->shard + cluster->shards; shard++)
-        words += SP_COARSE_BINS +
-                 shard->pool->replicas * (8.0 + shard->pool->workers + model->intervals);
-    return 8 * words;
+        words += shard->pool->replicas * (8.0 + shard->pool->workers + model->intervals);
+    return 8 * words + touched_bytes(model);
+}
+
+double sp_untouched_bytes(const sp_model *model)
+{
+    const size_t each_tenant = sizeof(sp_tenant_tally) + sizeof(sp_errors);
+    return 8 * count_histograms(model, false) * SP_FINE_BINS +
+           (double)each_tenant * model->traffic->tenants->count - touched_bytes(model);
 }
 
 SP_INLINE uint64_t *bins_of(const sp_cell_tally *cell, sp_series series)

@@ -9,6 +9,8 @@
 
 /* A histogram for every tenant would cost more than the simulation, so only the largest get one. */
 enum { SP_WATCHED_TENANTS = 64, SP_TENANT_ROWS = SP_WATCHED_TENANTS + 1 };
+/* The fine bins between the shortest and the longest time of a usual run. */
+enum { SP_USUAL_BINS = 6000 };
 
 /* The fine histograms of a cell. */
 typedef enum sp_series {
@@ -94,5 +96,7 @@ size_t sp_cell_count(const sp_model *model);
 bool sp_has_series(const sp_model *model, size_t cell, sp_series series);
 /* About how much memory a replication of this model takes. */
 double sp_replication_bytes(const sp_model *model);
+/* The address space that it maps besides: bins for times that never occur. */
+double sp_untouched_bytes(const sp_model *model);
 
 #endif

@@ -169,11 +169,15 @@ static void *work(void *context)
 static unsigned choose_threads(const sp_study *study, unsigned wanted)
 {
     const double jobs = (double)sp_job_count(study);
-    double bytes = 1;
-    for (const sp_case *at = study->cases; at < study->cases + study->count; at++)
-        bytes = fmax(bytes, at->size.shared_bytes + at->size.bytes_a_thread);
+    static const double stack_and_heap = 136e6; /* of address space, that glibc reserves a thread */
+    double fitting = jobs;
+    for (const sp_case *at = study->cases; at < study->cases + study->count; at++) {
+        const double bytes = at->size.shared_bytes + at->size.bytes_a_thread;
+        const double mapped = bytes + 2 * at->size.untouched_bytes + stack_and_heap;
+        fitting = fmin(fitting, fmin(sp_memory_available() / bytes, sp_address_space() / mapped));
+    }
     const double threads = wanted ? wanted : (double)sysconf(_SC_NPROCESSORS_ONLN);
-    return (unsigned)fmax(1, fmin(fmin(threads, jobs), sp_memory_available() / bytes));
+    return (unsigned)fmax(1, fmin(threads, fitting));
 }
 
 static void watch(runner *run, const sp_run_options *options)

@@ -1,11 +1,13 @@
 #include "study/study.h"
 
 #include "base/checksum.h"
+#include "base/room.h"
 #include "base/text.h"
 #include "model/uses.h"
 #include "scenario/yaml.h"
 #include "study/schema.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -75,10 +77,14 @@ static bool bind_cases(sp_study *study, const char *folder, sp_error *error)
     return true;
 }
 
+/* For each value: of any key, of the tenants once placed, and of a replication's counters. */
+enum { KEY_BYTES = 24, TENANT_BYTES = 32, COUNTER_BYTES = 16 };
+
 static double model_bytes(const sp_model *model)
 {
     enum { TABLES = 400000 };
-    return TABLES + model->traffic->tenants->count * (32.0 + 4.0 * model->main.placement.width) +
+    return TABLES +
+           model->traffic->tenants->count * (TENANT_BYTES + 4.0 * model->main.placement.width) +
            48.0 * model->cluster.machines + 16.0 * model->cluster.shards * model->query_count;
 }
 
@@ -95,6 +101,7 @@ static sp_size size_of(const sp_model *model)
         .calls = sp_model_calls(model) * model->replications,
         .shared_bytes = model_bytes(model) + sp_totals_bytes(model),
         .bytes_a_thread = sp_replication_bytes(model),
+        .untouched_bytes = sp_untouched_bytes(model),
         .has_outages = model->failures.simulated,
     };
 }
@@ -103,13 +110,29 @@ static bool check_case(sp_case *at, double result_bytes, sp_error *error)
 {
     for (size_t i = 0; i < at->spec->slo.count; i++)
         if (!sp_check_slo(&at->slos[i], at->model, error)) return false;
-    const double bytes = result_bytes + at->size.shared_bytes + at->size.bytes_a_thread;
-    if (bytes <= sp_memory_available()) return true;
-    return sp_fail(error, at->spec->cluster.self.pos,
-                   "these shards, workers, tenants, replications and variants together need about "
-                   "%s of memory, and there is %s; lower one of them",
-                   sp_show(bytes, SP_UNIT_BYTES).text,
-                   sp_show(sp_memory_available(), SP_UNIT_BYTES).text);
+    const sp_size *const size = &at->size;
+    const double bytes = result_bytes + size->shared_bytes + size->bytes_a_thread;
+    const double untouched = size->untouched_bytes * (size->replications > 1 ? 2 : 1);
+    const sp_pos pos = at->spec->cluster.self.pos;
+    const char *const what =
+        "these shards, workers, queries, tenants, replications and variants together";
+    return sp_check_room(bytes, sp_memory_available(), pos, what, error) &&
+           sp_check_room(bytes + untouched, sp_address_space(), pos, what, error);
+}
+
+/* Generated keys are the first large allocation, so they are checked before any model is built. */
+static bool check_keys_fit(const sp_scenario_spec *spec, sp_error *error)
+{
+    const double each_tenant = TENANT_BYTES + COUNTER_BYTES * fmin(spec->replications.number, 2);
+    const sp_value *largest = &spec->tenants.count;
+    double bytes = each_tenant * largest->number;
+    for (size_t i = 0; i < spec->keys.count; i++) {
+        const sp_value *const count = &SP_ITEM(spec->keys, sp_tenants_spec, i)->count;
+        bytes += KEY_BYTES * count->number;
+        if (count->number > largest->number) largest = count;
+    }
+    return sp_check_room(bytes, sp_memory_available(), largest->pos, "these tenants and keys",
+                         error);
 }
 
 static void drop_tenants_defaults(sp_binding_note **notes)
@@ -129,6 +152,8 @@ static bool build_cases(sp_study *study, sp_error *error)
     static const double most_kept_bytes = 128e6;
     double kept_bytes = 0;
     sp_use *uses = NULL;
+    for (const sp_case *at = study->cases; at < study->cases + study->count; at++)
+        if (!check_keys_fit(at->spec, error)) return sp_name_the_variant(study, at, error);
     for (sp_case *at = study->cases; at < study->cases + study->count; at++) {
         at->model = sp_model_take(study->traffic, at->spec, error);
         if (!at->model) return sp_name_the_variant(study, at, error);

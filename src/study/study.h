@@ -14,6 +14,7 @@ typedef struct sp_size {
     double duration, warmup;
     double requests, calls; /* in all replications */
     double shared_bytes, bytes_a_thread;
+    double untouched_bytes; /* that each replication maps besides */
     bool has_outages;
 } sp_size;
 

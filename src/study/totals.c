@@ -27,10 +27,11 @@ void sp_totals_free(sp_totals *totals)
 
 double sp_totals_bytes(const sp_model *model)
 {
-    enum { USUAL_BINS = 6000 };
     const double each_group =
-        2.0 * model->cluster.machines + (double)USUAL_BINS * model->query_count;
-    return 8 * each_group * model->replications * model->batches + sp_replication_bytes(model);
+        2.0 * model->cluster.machines + (double)SP_USUAL_BINS * model->query_count;
+    /* The first replication's counts become the totals' own. */
+    const double counts = model->replications > 1 ? sp_replication_bytes(model) : 0;
+    return 8 * each_group * model->replications * model->batches + counts;
 }
 
 static void widen(uint32_t *first, uint32_t *end, const sp_histogram *seen)

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -65,10 +66,14 @@ static void redirect(int stream, const char *path, int flags)
     if (dup2(open(path, flags | O_CLOEXEC, 0600), stream) < 0) _exit(127);
 }
 
-program_run run_program(const char *const *arguments)
+static const char *output_of(pid_t child, const char *stream)
 {
-    const char *const out = scratch_path(".stdout");
-    const char *const err = scratch_path(".stderr");
+    return scratch_path(sp_format(scratch_arena(), ".%s-%ld", stream, (long)child));
+}
+
+pid_t start_program(void (*prepare)(void), const char *const *arguments)
+{
+    const char *const folder = scratch_path("");
     size_t count = 0;
     while (arguments[count]) count++;
     char **const words = SP_NEW(scratch_arena(), char *, count + 2);
@@ -77,13 +82,27 @@ program_run run_program(const char *const *arguments)
     const pid_t child = fork();
     if (child == 0) {
         redirect(STDIN_FILENO, "/dev/null", O_RDONLY);
-        redirect(STDOUT_FILENO, out, O_WRONLY | O_CREAT | O_TRUNC);
-        redirect(STDERR_FILENO, err, O_WRONLY | O_CREAT | O_TRUNC);
-        if (chdir(scratch_path("")) == 0) execv(PROGRAM, words);
+        redirect(STDOUT_FILENO, output_of(getpid(), "stdout"), O_WRONLY | O_CREAT | O_TRUNC);
+        redirect(STDERR_FILENO, output_of(getpid(), "stderr"), O_WRONLY | O_CREAT | O_TRUNC);
+        if (prepare) prepare();
+        if (chdir(folder) == 0) execv(PROGRAM, words);
         _exit(127);
     }
+    assert_true(child > 0);
+    return child;
+}
+
+program_run finish_program(pid_t child)
+{
     int status = 0;
-    assert_int_equal(waitpid(child, &status, 0), child);
+    struct rusage usage;
+    assert_int_equal(wait4(child, &status, 0, &usage), child);
     return (program_run){WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status),
-                         file_content(out), file_content(err)};
+                         file_content(output_of(child, "stdout")),
+                         file_content(output_of(child, "stderr")), usage.ru_maxrss};
+}
+
+program_run run_program(const char *const *arguments)
+{
+    return finish_program(start_program(NULL, arguments));
 }

@@ -5,6 +5,7 @@
 #include "support/check.h"
 
 #include <shardplan/shardplan.h>
+#include <sys/types.h>
 
 /* The scenario's YAML, as a printf format. Fails the test on an error. The results last until the
  * suite exits. */
@@ -21,10 +22,15 @@ double value_of(const sp_results *results, const char *metric);
 typedef struct program_run {
     int status; /* or minus the signal that ended it */
     const char *out, *err;
+    long peak_memory; /* in the system's own unit */
 } program_run;
 
 /* Runs build/shardplan in the scratch folder. */
 program_run run_program(const char *const *arguments);
 #define RUN(...) run_program((const char *const[]){__VA_ARGS__, NULL})
+/* The same in two halves. `prepare`, or NULL, runs in the child before the program does. */
+pid_t start_program(void (*prepare)(void), const char *const *arguments);
+#define START(prepare, ...) start_program(prepare, (const char *const[]){__VA_ARGS__, NULL})
+program_run finish_program(pid_t child);
 
 #endif
