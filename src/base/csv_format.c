@@ -13,6 +13,8 @@ sp_csv_format sp_csv_format_of(const sp_csv_spec *spec)
     if (spec->dates.present) format.dates = spec->dates.word ? SP_MONTH_FIRST : SP_DAY_FIRST;
     if (spec->header.present)
         format.header = spec->header.number != 0 ? SP_HEADER_PRESENT : SP_HEADER_ABSENT;
+    if (spec->repeats.present)
+        format.repeats = spec->repeats.word ? SP_REPEATS_KEEP : SP_REPEATS_SKIP;
     return format;
 }
 

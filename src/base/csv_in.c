@@ -7,6 +7,7 @@
 #include <ctype.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 static void start_stream(sp_csv_stream *stream, const sp_csv_layout *layout, sp_csv_block block)
 {
@@ -59,7 +60,7 @@ static void note_headings(sp_csv_in *in)
 {
     const sp_csv_rows *const top = &in->layout.sample.rows;
     const sp_csv_row *const header = in->layout.header;
-    if (!header) return;
+    if (!header || in->request.format.repeats == SP_REPEATS_KEEP) return;
     for (size_t i = 0; i < in->layout.width; i++) note_heading(in, sp_csv_cell(top, header, i));
     for (const sp_csv_row *title = top->rows; title < header; title++)
         note_heading(in, sp_csv_cell(top, title, 0));
@@ -156,11 +157,14 @@ static bool check_heading(sp_csv_in *in, bool *skip, sp_error *error)
                            layout->header->line);
     }
     const size_t header = (size_t)(layout->header - layout->sample.rows.rows);
-    return layout->width > 1 || sp_csv_sample_judge(&layout->sample, header) == SP_HEADER_PRESENT ||
+    const sp_csv_format *const format = &in->request.format;
+    return layout->width > 1 || format->repeats == SP_REPEATS_SKIP ||
+           sp_csv_sample_judge(&layout->sample, header) == SP_HEADER_PRESENT ||
            sp_csv_fail(in, error,
-                       "'%.80s' could be a value or a repeat of the heading; delete this line, or "
-                       "if it is a value, reword the heading",
-                       sp_csv_cell(&in->stream.rows, &in->row, 0));
+                       "'%.80s' could be a value or a repeat of the heading; set %s or %s",
+                       sp_csv_cell(&in->stream.rows, &in->row, 0),
+                       sp_csv_setting(format, "repeats", "keep").text,
+                       sp_csv_setting(format, "repeats", "skip").text);
 }
 
 /* Empty cells at the end pass only where the header or most rows have them. On a row of its own,
@@ -215,8 +219,8 @@ bool sp_csv_in_next(sp_csv_in *in, sp_error *error)
 static bool can_read_twice(const char *path)
 {
     struct stat status;
-    return !sp_equal(path, "-") && strncmp(path, "/dev/", 5) != 0 && stat(path, &status) == 0 &&
-           S_ISREG(status.st_mode);
+    if (sp_equal(path, "-")) return fstat(STDIN_FILENO, &status) == 0 && S_ISREG(status.st_mode);
+    return strncmp(path, "/dev/", 5) != 0 && stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
 long sp_csv_look_ahead(const sp_csv_in *in, size_t column, bool (*tells)(const char *, void *),

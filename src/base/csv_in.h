@@ -16,7 +16,7 @@
 /* The settings that every CSV input takes. A spec holds one as a member, say `csv`, and its table
  * has SP_CSV_FIELDS(type, csv) among its rows. */
 typedef struct sp_csv_spec {
-    sp_value encoding, separator, decimal, dates, header;
+    sp_value encoding, separator, decimal, dates, header, repeats;
 } sp_csv_spec;
 
 /* clang-format off */
@@ -34,10 +34,15 @@ typedef struct sp_csv_spec {
      .help = "Whether day or month comes first, where a column of dates such as 01/02/2024 " \
              "does not show it."}, \
     {SP_CSV_FIELD(type, member, header), .flags = SP_FLAG, \
-     .help = "Whether the first row names the columns, where the file does not show it."}
+     .help = "Whether the first row names the columns, where the file does not show it."}, \
+    {SP_CSV_FIELD(type, member, repeats), SP_WORDS("skip", "keep"), \
+     .help = "Whether a later row that spells the header is skipped or kept as data, where a " \
+             "single column of text does not show it."}
 /* clang-format on */
 
 typedef enum sp_csv_header { SP_HEADER_UNKNOWN, SP_HEADER_PRESENT, SP_HEADER_ABSENT } sp_csv_header;
+
+typedef enum sp_csv_repeats { SP_REPEATS_UNKNOWN, SP_REPEATS_SKIP, SP_REPEATS_KEEP } sp_csv_repeats;
 
 /* Whatever is 0 or NULL is left for the file to show. */
 typedef struct sp_csv_format {
@@ -47,6 +52,7 @@ typedef struct sp_csv_format {
     char decimal; /* '.' or ',' */
     sp_date_order dates;
     sp_csv_header header;
+    sp_csv_repeats repeats;
     bool from_options; /* messages say `--decimal comma`, not `decimal: comma` */
 } sp_csv_format;
 

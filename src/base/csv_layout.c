@@ -143,6 +143,26 @@ static bool needs_names(const sp_csv_request *request, size_t width)
     return false;
 }
 
+/* In one column of text, a word just above the name may be a title, or the name just a value. */
+static bool name_may_be_value(const sp_csv_sample *sample)
+{
+    if (sample->usual_width > 1 || !sample->named_row) return false;
+    const sp_csv_row *const named = &sample->rows.rows[sample->named_row];
+    return named[-1].line + 1 == named->line &&
+           !strpbrk(sp_csv_cell(&sample->rows, named - 1, 0), " #") &&
+           sp_csv_sample_judge(sample, sample->named_row) != SP_HEADER_PRESENT;
+}
+
+static bool ask_header(const sp_csv_request *request, const sp_csv_sample *sample, size_t row,
+                       sp_error *error)
+{
+    return sp_fail(error, row_pos(request, sample, row),
+                   "the row that starts with '%.80s' could be a header or data; set %s or %s",
+                   sp_csv_cell(&sample->rows, &sample->rows.rows[row], 0),
+                   sp_csv_setting(&request->format, "header", "true").text,
+                   sp_csv_setting(&request->format, "header", "false").text);
+}
+
 /* Rows count as titles only above a header: without one, they are data and are checked as such. */
 static bool find_header(sp_csv_layout *layout, const sp_csv_request *request, sp_error *error)
 {
@@ -151,7 +171,8 @@ static bool find_header(sp_csv_layout *layout, const sp_csv_request *request, sp
     if (format->header == SP_HEADER_ABSENT) return true;
     if (sample->names_found) {
         layout->header = &sample->rows.rows[sample->named_row];
-        return true;
+        return format->header == SP_HEADER_PRESENT || !name_may_be_value(sample) ||
+               ask_header(request, sample, sample->named_row, error);
     }
     size_t row = sp_csv_sample_top(sample);
     sp_csv_header verdict = sp_csv_sample_judge(sample, row);
@@ -168,12 +189,7 @@ static bool find_header(sp_csv_layout *layout, const sp_csv_request *request, sp
     /* If names are needed and missing, the message lists this row's. */
     if (needs_names(request, sample->usual_width)) verdict = SP_HEADER_PRESENT;
     if (verdict == SP_HEADER_PRESENT) layout->header = &sample->rows.rows[row];
-    return verdict != SP_HEADER_UNKNOWN ||
-           sp_fail(error, row_pos(request, sample, row),
-                   "the row that starts with '%.80s' could be a header or data; set %s or %s",
-                   sp_csv_cell(&sample->rows, &sample->rows.rows[row], 0),
-                   sp_csv_setting(format, "header", "true").text,
-                   sp_csv_setting(format, "header", "false").text);
+    return verdict != SP_HEADER_UNKNOWN || ask_header(request, sample, row, error);
 }
 
 static bool report_problem(const sp_csv_sample *sample, const sp_csv_request *request,

@@ -14,6 +14,7 @@ enum { KEPT_DIGITS = 40 };
 typedef struct decimal_number {
     char digits[KEPT_DIGITS + 16];
     int count, exponent;
+    uint64_t whole; /* the digits as a number, if there are at most 19 */
 } decimal_number;
 
 static bool is_digit(char c)
@@ -24,13 +25,16 @@ static bool is_digit(char c)
 static int take_digits(const char **at, decimal_number *number)
 {
     const char *text = *at;
-    for (; is_digit(*text); text++) {
-        if (number->count == KEPT_DIGITS) {
-            number->exponent++;
-        } else if (number->count || *text != '0') {
-            number->digits[number->count++] = *text;
-        }
+    int count = number->count;
+    uint64_t whole = number->whole;
+    while (!count && *text == '0') text++;
+    for (; is_digit(*text) && count < KEPT_DIGITS; text++) {
+        number->digits[count++] = *text;
+        whole = 10 * whole + (uint64_t)(*text - '0');
     }
+    for (; is_digit(*text); text++) number->exponent++;
+    number->count = count;
+    number->whole = whole;
     const int taken = (int)(text - *at);
     *at = text;
     return taken;
@@ -81,21 +85,22 @@ static bool take_exponent(const char **at, decimal_number *number)
     return true;
 }
 
-/* Fifteen digits and these powers are exact in a double, so one operation rounds as strtod would.
+/* Up to 2^53, the digits and these powers are exact in a double, so one operation rounds as
+ * strtod would. So does the conversion of any whole number.
  * strtod is given no decimal mark, which keeps the locale out. */
 static double value_of(decimal_number *number)
 {
     static const double powers[] = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
                                     1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
     const size_t power = (size_t)abs(number->exponent);
-    if (number->count > 15 || power >= SP_COUNT(powers)) {
+    const bool exact = number->count <= 19 && (number->whole <= UINT64_C(1) << 53 || !power);
+    if (!exact || power >= SP_COUNT(powers)) {
         snprintf(number->digits + number->count, sizeof number->digits - (size_t)number->count,
                  "e%d", number->exponent);
         return strtod(number->digits, NULL);
     }
-    int64_t whole = 0;
-    for (int i = 0; i < number->count; i++) whole = 10 * whole + (number->digits[i] - '0');
-    return number->exponent < 0 ? (double)whole / powers[power] : (double)whole * powers[power];
+    const double whole = (double)number->whole;
+    return number->exponent < 0 ? whole / powers[power] : whole * powers[power];
 }
 
 bool sp_csv_read_figure(const char *text, char decimal, sp_csv_figure *figure)

@@ -27,14 +27,9 @@ static long line_ends(const char *text, size_t length)
 static void end_cell(void *content, size_t length, void *context)
 {
     sp_csv_rows *const rows = context;
-    const char *text = content;
+    const char *const text = content;
     if (length > MOST_FIELD_BYTES) report(rows, rows->line, long_field);
     if (rows->problem) return;
-    /* Files that were joined have a byte-order mark each. */
-    if (length >= 3 && memcmp(text, SP_BYTE_ORDER_MARK, 3) == 0 && !rows->open.width) {
-        text += 3;
-        length -= 3;
-    }
     const size_t start = rows->starts[rows->cells];
     SP_RESERVE(rows->text, start + length, rows->text_room);
     SP_RESERVE(rows->starts, rows->cells + 1, rows->cell_room);
@@ -101,10 +96,26 @@ void sp_csv_rows_resume(sp_csv_rows *rows, long line)
     start_parser(rows, separator, line);
 }
 
+/* A quote within an unquoted cell, as in 5" disk, is text. libcsv's lax mode agrees, but would
+ * also let a quote that is never closed swallow rows, so it is used for that one byte. */
+static void parse(sp_csv_rows *rows, const char *text, size_t length)
+{
+    struct csv_parser *const parser = &rows->parser;
+    size_t done = csv_parse(parser, text, length, end_cell, end_row, rows);
+    while (csv_error(parser) == CSV_EPARSE && !parser->quoted) {
+        const unsigned char strict = (unsigned char)csv_get_opts(parser);
+        parser->status = CSV_SUCCESS;
+        csv_set_opts(parser, CSV_REPALL_NL);
+        done += csv_parse(parser, text + done, 1, end_cell, end_row, rows);
+        csv_set_opts(parser, strict);
+        done += csv_parse(parser, text + done, length - done, end_cell, end_row, rows);
+    }
+}
+
 void sp_csv_rows_add(sp_csv_rows *rows, sp_csv_block block)
 {
     struct csv_parser *const parser = &rows->parser;
-    csv_parse(parser, block.text, block.length, end_cell, end_row, rows);
+    parse(rows, block.text, block.length);
     if (csv_error(parser) == CSV_ENOMEM) sp_allocated(NULL);
     /* A quoted cell holds its closing quote until it ends. */
     if (parser->entry_pos > MOST_FIELD_BYTES + 1) report(rows, rows->line, long_field);

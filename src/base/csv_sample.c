@@ -137,6 +137,23 @@ sp_csv_header sp_csv_sample_judge(const sp_csv_sample *sample, size_t row)
     return names_values ? SP_HEADER_PRESENT : SP_HEADER_ABSENT;
 }
 
+static size_t filled_cells(const sp_csv_rows *rows, size_t row)
+{
+    size_t filled = 0;
+    for (size_t i = 0; i < rows->rows[row].width; i++)
+        filled += sp_csv_cell_length(rows, &rows->rows[row], i) > 0;
+    return filled;
+}
+
+/* Merged cells that head groups of columns, above the row that names each one. */
+static bool heads_groups(const sp_csv_sample *sample, size_t row)
+{
+    const sp_csv_rows *const rows = &sample->rows;
+    return row + 1 < rows->count && filled_cells(rows, row) < filled_cells(rows, row + 1) &&
+           sp_csv_sample_judge(sample, row) != SP_HEADER_ABSENT &&
+           sp_csv_sample_judge(sample, row + 1) == SP_HEADER_PRESENT;
+}
+
 /* A title is narrower than the table, or a spreadsheet has filled it out with empty cells. */
 size_t sp_csv_sample_top(const sp_csv_sample *sample)
 {
@@ -146,7 +163,7 @@ size_t sp_csv_sample_top(const sp_csv_sample *sample)
         const bool fits =
             rows->rows[i].width == sample->usual_width || used == sample->usual_width ||
             (i + 1 < rows->count && used == sp_csv_used_width(rows, &rows->rows[i + 1]));
-        if (fits && (used > 1 || sample->usual_width == 1)) return i;
+        if (fits && (used > 1 || sample->usual_width == 1) && !heads_groups(sample, i)) return i;
     }
     return 0;
 }

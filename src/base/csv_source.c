@@ -1,6 +1,7 @@
 #include "base/csv_source.h"
 
 #include "base/csv_format.h"
+#include "base/standard_input.h"
 #include "base/text.h"
 
 #include <errno.h>
@@ -15,12 +16,16 @@
 
 /* What does not fit once decoded waits in `raw` for the next block. */
 enum { BLOCK_BYTES = 256 * 1024 };
+/* The first block shows the layout. Later ones are small, to leave the cache to the keys. */
+enum { LATER_BYTES = 32 * 1024 };
 
 struct sp_csv_source {
     const sp_csv_format *format;
     gzFile file;
     iconv_t decoder;
     bool decoding, started, drained;
+    bool is_standard_input, mid_line;
+    sp_input_turn turn;
     const char *encoding, *problem;
     sp_arena arena;
     size_t raw_length;
@@ -34,16 +39,19 @@ const char *sp_csv_file_name(const sp_csv_request *request)
 
 static void read_bytes(sp_csv_source *source)
 {
-    if (source->drained) return;
-    const int room = (int)(BLOCK_BYTES - source->raw_length);
+    const int room = (source->started ? LATER_BYTES : BLOCK_BYTES) - (int)source->raw_length;
+    if (source->drained || room <= 0) return;
+    if (source->is_standard_input) sp_input_turn_begin(&source->turn);
     const int count = gzread(source->file, source->raw + source->raw_length, (unsigned)room);
+    const int cause = errno;
+    if (source->is_standard_input) sp_input_turn_end(&source->turn);
     if (count > 0) source->raw_length += (size_t)count;
     source->drained = count < room;
     /* gzread does not fail on a file that is cut short; only gzerror tells. */
     int status = Z_OK;
     gzerror(source->file, &status);
     if (status == Z_ERRNO) {
-        source->problem = sp_format(&source->arena, "cannot be read: %s", strerror(errno));
+        source->problem = sp_format(&source->arena, "cannot be read: %s", strerror(cause));
     } else if (status != Z_OK) {
         source->problem = "the gzip data is damaged or cut short; copy or compress the file again";
     }
@@ -103,6 +111,7 @@ sp_csv_source *sp_csv_source_open(const sp_csv_request *request, sp_error *error
     }
     sp_csv_source *const source = SP_ALLOCATE(sp_csv_source, 1);
     source->format = &request->format;
+    source->is_standard_input = sp_equal(request->path, "-");
     source->file = sp_allocated(gzdopen(descriptor, "rb"));
     read_bytes(source);
     if (open_decoder(source, error)) return source;
@@ -120,6 +129,28 @@ static const char *not_text(sp_csv_source *source, unsigned char byte)
         sp_csv_setting(source->format, "encoding", byte ? "windows-1252" : "UTF-16LE").text);
 }
 
+static bool ends_line(char byte)
+{
+    return byte == '\n' || byte == '\r';
+}
+
+/* Files that were joined have a byte-order mark each. Returns the new end of the text. */
+static char *drop_marks(sp_csv_source *source, char *end)
+{
+    char *kept = memchr(source->text, SP_BYTE_ORDER_MARK[0], (size_t)(end - source->text));
+    if (!kept) kept = end;
+    for (const char *at = kept; at < end;) {
+        const bool starts_line = kept > source->text ? ends_line(kept[-1]) : !source->mid_line;
+        if (starts_line && end - at >= 3 && memcmp(at, SP_BYTE_ORDER_MARK, 3) == 0) {
+            at += 3;
+        } else {
+            *kept++ = *at++;
+        }
+    }
+    if (kept > source->text) source->mid_line = !ends_line(kept[-1]);
+    return kept;
+}
+
 sp_csv_block sp_csv_source_read(sp_csv_source *source)
 {
     if (source->started) read_bytes(source);
@@ -130,10 +161,10 @@ sp_csv_block sp_csv_source_read(sp_csv_source *source)
     const bool invalid = stopped && (errno == EILSEQ || (errno == EINVAL && source->drained));
     if (invalid && !source->problem) source->problem = not_text(source, (unsigned char)*in);
     memmove(source->raw, in, source->raw_length);
+    out = drop_marks(source, out);
     *out = '\0';
 
     sp_csv_block block = {.text = source->text};
-    if (!source->started && strncmp(block.text, SP_BYTE_ORDER_MARK, 3) == 0) block.text += 3;
     source->started = true;
     block.length = strlen(block.text);
     if (block.text + block.length < out) source->problem = not_text(source, 0);

@@ -7,6 +7,7 @@ const sp_flag sp_csv_flags[] = {
     {"decimal", "MARK", "point or comma, where numbers such as 1,234 do not show it."},
     {"dates", "ORDER", "dmy or mdy, where dates such as 01/02/2024 do not show it."},
     {"header", "BOOL", "true if the first row names the columns, where the file does not show it."},
+    {"repeats", "WHAT", "skip or keep later rows that spell the header of a single column."},
     {0},
 };
 

@@ -36,7 +36,7 @@ bool sp_describe_part(sp_arena *arena, const sp_scenario *scenario, const sp_stu
     part->inputs = SP_NEW(arena, sp_part_input, part->input_count);
     for (size_t i = 0; i < part->input_count; i++) {
         const sp_input input = study->inputs[i + 1];
-        if (!input.checksum)
+        if (!input.checksum || sp_equal(input.path, "-"))
             return sp_fail(error, (sp_pos){.file = input.path},
                            "merge must read this again, so with --part it cannot be a pipe; save "
                            "it as a file");

@@ -1,5 +1,6 @@
 #include "scenario/bind.h"
 
+#include "base/standard_input.h"
 #include "base/text.h"
 #include "scenario/scalar.h"
 #include "scenario/yaml.h"
@@ -7,6 +8,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 /* One place in the tree. */
 typedef struct site {
@@ -92,8 +94,20 @@ const sp_block *sp_block_option(const sp_block *block, const sp_node *map, int *
 static bool resolve_path(site *at, sp_value *value)
 {
     sp_binding *const binding = at->binding;
+    if (sp_equal(value->text, "-") || sp_equal(value->text, "/dev/stdin")) {
+        value->text = "-";
+        add_note(binding->arena, &binding->files, at->path, value->text);
+        return sp_keep_standard_input(value->pos, at->error);
+    }
     if (binding->folder && *value->text != '/')
         value->text = sp_format(binding->arena, "%s%s", binding->folder, value->text);
+    struct stat status;
+    if (stat(value->text, &status) == 0 && S_ISFIFO(status.st_mode)) {
+        return sp_fail(at->error, value->pos,
+                       "%s: %s is a pipe, which cannot be read twice; write - and send the data "
+                       "to standard input",
+                       at->path, value->text);
+    }
     char *const absolute = realpath(value->text, NULL);
     if (!absolute) {
         return sp_fail(at->error, value->pos,

@@ -57,6 +57,11 @@ static bool advance(reader *in)
                        "%s; save the file as UTF-8 text", problem);
     }
     const sp_pos pos = pos_of(in, parser->problem_mark);
+    const char *const hard_space = memmem(in->text, in->length, ":\xc2\xa0", 3);
+    if (hard_space) {
+        return sp_fail(in->error, pos_of(in, mark_at(in, (size_t)(hard_space + 1 - in->text))),
+                       "a no-break space follows this colon; type an ordinary space in its place");
+    }
     if (strstr(problem, "tab") || strstr(problem, "cannot start any token")) {
         return sp_fail(in->error, pos,
                        "%s; indent with spaces, not tabs, and quote text that starts with a sign",

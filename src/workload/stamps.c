@@ -1,6 +1,7 @@
 #include "workload/stamps.h"
 
 #include "workload/key_order.h"
+#include "workload/ticks.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -89,6 +90,7 @@ bool sp_stamps_read(sp_stamps *stamps, sp_csv_in *in, size_t column, double *sec
     if (!stamps->started) {
         stamps->started = true;
         stamps->first = stamp;
+        stamps->calendar = stamps->dates || to_seconds(stamps, stamp.large) >= earliest_epoch;
         stamps->whole_seconds =
             is_whole(to_seconds(stamps, fmod(stamp.large, stamps->divisor) + stamp.small));
         stamps->whole_minutes = is_whole(
@@ -129,41 +131,40 @@ static bool check_strays(const sp_stamps *stamps, const sp_spool *spool, sp_erro
                    sp_show(rest * SP_SECOND, SP_UNIT_TIME).text);
 }
 
-static bool count_stamps(const sp_spool *spool, uint64_t *count, sp_error *error)
+/* 20240131, or with hours, minutes and seconds after it. */
+static bool is_packed_date(double number)
 {
-    enum { AT_ONCE = 2048 };
-    void *const rows = sp_allocate(AT_ONCE, spool->row_size);
-    double previous = -INFINITY;
-    bool ok = true;
-    for (uint64_t first = 0; ok && first < spool->rows; first += AT_ONCE) {
-        const size_t taken = spool->rows - first < AT_ONCE ? spool->rows - first : AT_ONCE;
-        ok = sp_spool_read(spool, first, taken, rows, error);
-        for (size_t i = 0; ok && i < taken; i++) {
-            const double second = sp_spool_row(spool, rows, i)->second;
-            *count += second != previous;
-            previous = second;
-        }
-    }
-    free(rows);
-    return ok;
+    if (number < 2e7 || !is_whole(number)) return false;
+    int64_t date = (int64_t)number;
+    for (int part = 0; part < 3 && date > 99999999 && date % 100 < 60; part++) date /= 100;
+    const int64_t month = date / 100 % 100;
+    return date / 1000000 == 20 && month >= 1 && month <= 12 && date % 100 >= 1 && date % 100 <= 31;
 }
 
-/* A clock of minutes shows in several stamps, with two rows or more to each on average. One stamp
- * alone may fall on a minute by chance. */
-static bool settle_tick(sp_stamps *stamps, const sp_spool *spool, sp_error *error)
+/* Numbers are seconds by default, but not those that could as well be dates. */
+static bool check_unit(const sp_stamps *stamps, sp_error *error)
 {
-    stamps->tick = stamps->whole_seconds ? 1 : 0;
-    if (!stamps->whole_minutes) return true;
-    uint64_t distinct = 0;
-    if (!count_stamps(spool, &distinct, error)) return false;
-    if (distinct > 1 && spool->rows >= 2 * distinct) stamps->tick = minute;
-    return true;
+    /* The years 2009 and 2050, in a spreadsheet's days since 1900. */
+    enum { EARLIEST_SERIAL = 40000, LATEST_SERIAL = 55000 };
+    if (stamps->dates || stamps->spec->time_unit.written) return true;
+    const double low = stamps->first.large + stamps->earliest.second;
+    const double high = stamps->first.large + stamps->latest.second;
+    if (low >= EARLIEST_SERIAL && high <= LATEST_SERIAL) {
+        return sp_fail(error, stamps->earliest.pos,
+                       "the times could be seconds, or a spreadsheet's dates, which count days; "
+                       "write time_unit: s or time_unit: d");
+    }
+    return !is_packed_date(low) || !is_packed_date(high) ||
+           sp_fail(error, stamps->earliest.pos,
+                   "the time %.0f could be seconds, or a date without its dashes; write "
+                   "time_unit: s, or dates like 2024-01-31 15:04",
+                   low);
 }
 
 bool sp_stamps_finish(sp_stamps *stamps, const sp_spool *spool, sp_error *error)
 {
-    if (!settle_tick(stamps, spool, error)) return false;
-    if (!stamps->whole_seconds && stamps->latest.second == stamps->earliest.second) {
+    if (!check_unit(stamps, error) || !sp_settle_tick(stamps, spool, error)) return false;
+    if (stamps->tick == 0 && stamps->latest.second == stamps->earliest.second) {
         return sp_fail(
             error, stamps->latest.pos,
             "every row has this same time, so the trace has no rate; check columns.time");

@@ -21,6 +21,7 @@ typedef struct sp_extreme_stamp {
 typedef struct sp_stamps {
     const sp_trace_spec *spec;
     bool started, dates;
+    bool calendar;                     /* dates, or numbers that count from 1970 */
     bool whole_seconds, whole_minutes; /* every one so far */
     double tick; /* once finished, the seconds over which rows that share a stamp spread, or 0 */
     double multiple, divisor; /* from the column's unit to seconds; whole, so nothing is rounded */

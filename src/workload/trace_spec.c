@@ -125,13 +125,16 @@ static bool check_trace(const void *bound, sp_error *error)
 
 static const sp_field trace_fields[] = {
     {SP_FIELD(sp_trace_spec, file), .flags = SP_PATH | SP_REQUIRED,
-     .help = "A CSV file with a row for each request, in any order."},
+     .help = "A CSV file with a row for each request, in any order; - is standard input."},
     SP_CSV_FIELDS(sp_trace_spec, csv),
     {SP_FIELD(sp_trace_spec, columns), .block = &columns_block, .fallback_for = default_columns,
      .help = "Which columns of the file to read. Without it: the only column, or those called time "
              "(or timestamp), tenant and query."},
     {SP_FIELD(sp_trace_spec, time_unit), .flags = SP_TEXT, .fallback = "s",
      .help = "The unit of times that are numbers, such as ms, us or ns."},
+    {SP_FIELD(sp_trace_spec, resolution), .unit = SP_UNIT_TIME,
+     .help = "How long one stamp lasts, where the times do not show it. Rows that share a stamp "
+             "are spread over this long; 0s replays them at once."},
     {SP_FIELD(sp_trace_spec, speedup), .unit = SP_UNIT_NUMBER, .min = 1e-6, .max = 1e9,
      .flags = SP_NOT_ASSUMED, .fallback = "1",
      .help = "How many times faster than recorded to replay the trace."},
@@ -143,9 +146,8 @@ static const sp_field trace_fields[] = {
 
 const sp_block sp_trace_block = {
     .name = "trace",
-    .help = "Recorded requests, replayed in place of a rate. Where every time is a whole second or "
-            "minute, "
-            "rows that share one are spread over it.",
+    .help = "Recorded requests, replayed in place of a rate. Rows that share the stamp of a "
+            "coarse clock are spread over its step.",
     .size = sizeof(sp_trace_spec),
     .fields = trace_fields,
     .check = check_trace,

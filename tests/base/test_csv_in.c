@@ -1,4 +1,5 @@
 #include "base/csv_in.h"
+#include "base/csv_number.h"
 #include "support/check.h"
 
 #include <stdlib.h>
@@ -156,6 +157,58 @@ TEST(columns_are_found_or_suggested)
     sp_csv_in_close(in);
 }
 
+TEST(bare_quotes_are_text_and_joined_files_lose_their_marks)
+{
+    assert_string_equal(named("key,peak_load\n5\" disk,1\nsay \"hi\",2\n"),
+                        "5\" disk=1 say \"hi\"=2 ");
+    assert_contains(named("key,peak_load\n5\" disk,1\n\"a\"b,2\n"), ":3: a quote");
+    assert_string_equal(named("\xef\xbb\xbf\xef\xbb\xbf\"key\",peak_load\na,1.5\n"
+                              "\xef\xbb\xbf\"key\",peak_load\n\xef\xbb\xbf\"b\",2000\n"),
+                        CLEAN);
+}
+
+static size_t count_keys(const char *content, sp_csv_format format)
+{
+    sp_csv_request request = request_for(content, by_name, 1);
+    request.format = format;
+    sp_error error;
+    sp_csv_in *const in = sp_csv_in_open(&request, &error);
+    assert_non_null(in);
+    size_t count = 0;
+    while (sp_csv_in_next(in, &error)) count++;
+    assert_false(sp_csv_in_failed(in));
+    sp_csv_in_close(in);
+    return count;
+}
+
+TEST(a_setting_settles_a_value_that_spells_the_header)
+{
+    assert_int_equal(count_keys("key\na\nkey\nb\n", FORMAT(.repeats = SP_REPEATS_KEEP)), 3);
+    assert_int_equal(count_keys("key\na\nkey\nb\n", FORMAT(.repeats = SP_REPEATS_SKIP)), 2);
+    assert_contains(one_column("door\nlock\nkey\nbolt\n", by_name[0]), ":3: the row that starts");
+    assert_int_equal(count_keys("Tenants\nkey\na\n", FORMAT(.header = SP_HEADER_PRESENT)), 1);
+    assert_int_equal(count_keys("Tenants\n\nkey\na\n", FORMAT(0)), 1);
+}
+
+TEST(headings_of_groups_are_a_title)
+{
+    assert_string_equal(
+        read_all(request_for("Who,,Figures\nkey,plan,load\na,x,1.5\nb,y,2000\n", NULL, 0), false),
+        CLEAN);
+}
+
+TEST(long_numbers_round_as_the_c_library_does)
+{
+    for (uint64_t i = 1; i < 40; i++) {
+        const uint64_t digits = i * UINT64_C(0x9e3779b97f4a7c15) >> i % 16;
+        const char *const text =
+            sp_format(scratch_arena(), i % 2 ? "%llu" : "%llue-6", (unsigned long long)digits);
+        sp_csv_figure figure;
+        assert_true(sp_csv_read_figure(text, '.', &figure));
+        assert_near(figure.value, strtod(text, NULL), 0);
+    }
+}
+
 TEST(a_column_keeps_one_decimal_mark)
 {
     assert_string_equal(numbered("a,1.006\nb,2.500\n"), "a=1.006 b=2.5 ");
@@ -280,6 +333,10 @@ int main(void)
         cmocka_unit_test(an_unclear_separator_is_asked_for),
         cmocka_unit_test(a_single_column),
         cmocka_unit_test(columns_are_found_or_suggested),
+        cmocka_unit_test(bare_quotes_are_text_and_joined_files_lose_their_marks),
+        cmocka_unit_test(a_setting_settles_a_value_that_spells_the_header),
+        cmocka_unit_test(headings_of_groups_are_a_title),
+        cmocka_unit_test(long_numbers_round_as_the_c_library_does),
         cmocka_unit_test(a_column_keeps_one_decimal_mark),
         cmocka_unit_test(a_column_keeps_one_order_of_dates),
         cmocka_unit_test(faults_name_their_line),

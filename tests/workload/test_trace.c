@@ -1,6 +1,8 @@
 #include "fixture.h"
 
 #include <pthread.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 static const char *trace_yaml(const char *content, const char *settings)
 {
@@ -251,6 +253,84 @@ TEST(rows_that_share_a_minute_are_spread_over_it)
     assert_near(traffic_of(trace_yaml("time\n60\n60\n60\n", ""))->length, 1000, 0);
 }
 
+/* 300 rows at each of the stamps from 0 to 9, which stand between the two texts. */
+static const char *stamped(const char *before, const char *after, const char *settings)
+{
+    sp_builder content;
+    FILE *const out = sp_builder_open(&content);
+    fputs("time\n", out);
+    for (uint32_t i = 0; i < 3000; i++) fprintf(out, "%s%u%s\n", before, i / 300, after);
+    return trace_yaml(sp_builder_close(&content, scratch_arena()), settings);
+}
+
+TEST(any_usual_clock_step_is_spread)
+{
+    static const struct {
+        const char *before, *after;
+        double seconds;
+    } clocks[] = {{"2024-01-1", "", 86400},
+                  {"2024-01-31 1", ":00+05:30", 3600},
+                  {"17000000", "0", 10},
+                  {"1700000000.", "", 0.1},
+                  {"1700000000.00", "", 0.001}};
+    for (size_t i = 0; i < SP_COUNT(clocks); i++) {
+        const sp_traffic *const traffic =
+            traffic_of(stamped(clocks[i].before, clocks[i].after, ""));
+        const double step = clocks[i].seconds * SP_SECOND;
+        assert_near(traffic->length, 10 * step, 1e-3);
+        const requests all = replay(traffic, 0);
+        size_t late = 0;
+        for (size_t row = 0; row < all.count; row++)
+            late += fmod(all.at[row].time, step) > step / 2;
+        assert_binomial(late, all.count, 0.5);
+    }
+}
+
+TEST(resolution_settles_an_unclear_step)
+{
+    assert_near(replay(traffic_of(stamped("17000000", "0", "resolution: 0s")), 0).at[299].time, 0,
+                0);
+    assert_contains(refusal_of(stamped("17000000", "0", "resolution: 11s")),
+                    "longer than the 10 s");
+    const char *const day = "time\n2024-01-31\n2024-01-31\n";
+    assert_contains(refusal_of(trace_yaml(day, "")), "resolution: 1h");
+    assert_near(traffic_of(trace_yaml(day, "resolution: 24h"))->length, 86400 * SP_SECOND, 0);
+    const char *const months = "time\n2024-01-01\n2024-01-01\n2024-02-01\n2024-02-01\n";
+    assert_contains(refusal_of(trace_yaml(months, "")), "unevenly apart");
+}
+
+TEST(numbers_that_could_be_dates_need_a_unit)
+{
+    assert_contains(refusal_of(trace_yaml("time\n20240131\n20240201\n", "")), "without its dashes");
+    assert_contains(refusal_of(trace_yaml("time\n2024013123\n2024020100\n", "")), "its dashes");
+    const char *const serial = "time\n45322.25\n45322.5\n";
+    assert_contains(refusal_of(trace_yaml(serial, "")), "time_unit: d");
+    assert_near(traffic_of(trace_yaml(serial, "time_unit: d"))->length, 21601 * SP_SECOND, 0);
+}
+
+static void pipe_in(const char *content)
+{
+    int ends[2];
+    assert_int_equal(pipe(ends), 0);
+    assert_int_equal(write(ends[1], content, strlen(content)), strlen(content));
+    assert_int_equal(dup2(ends[0], STDIN_FILENO), STDIN_FILENO);
+    close(ends[0]);
+    close(ends[1]);
+}
+
+TEST(standard_input_serves_every_variant)
+{
+    pipe_in("time,tenant\n1,a\n2,b\n3,b\n4,b\n");
+    assert_near(traffic_of("trace: {file: -}")->tenants->share[0], 0.75, 0);
+    assert_near(traffic_of("trace: {file: /dev/stdin, speedup: 2}")->rate, 2, 0);
+    pipe_in("key\na\nb\n");
+    assert_int_equal(traffic_of("tenants: {file: '-'}")->tenants->count, 2);
+    pipe_in("");
+    assert_contains(refusal_of("tenants: {file: '-'}"), "pipe the data in again");
+    assert_int_equal(mkfifo(scratch_path("fifo"), 0600), 0);
+    assert_contains(refusal_of(TEXT("tenants: {file: '%s'}", scratch_path("fifo"))), "is a pipe");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -267,6 +347,10 @@ int main(void)
         cmocka_unit_test(traced_keys_stay_with_their_rows_through_the_sort),
         cmocka_unit_test(slips_in_columns_are_not_taken_for_keys),
         cmocka_unit_test(rows_that_share_a_minute_are_spread_over_it),
+        cmocka_unit_test(any_usual_clock_step_is_spread),
+        cmocka_unit_test(resolution_settles_an_unclear_step),
+        cmocka_unit_test(numbers_that_could_be_dates_need_a_unit),
+        cmocka_unit_test(standard_input_serves_every_variant),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
