@@ -97,6 +97,7 @@ sp_csv_in *sp_csv_in_open(const sp_csv_request *request, sp_error *error)
 {
     sp_csv_in *const in = SP_ALLOCATE(sp_csv_in, 1);
     in->request = *request;
+    in->file_name = sp_csv_file_name(request);
     const char *const encoding = request->format.encoding;
     if (encoding) in->request.format.encoding = sp_copy(&in->arena, encoding, strlen(encoding));
     if (start(in, error)) return in;
@@ -252,7 +253,7 @@ bool sp_csv_in_failed(const sp_csv_in *in)
 
 sp_pos sp_csv_in_pos(const sp_csv_in *in)
 {
-    return (sp_pos){.file = sp_csv_file_name(&in->request), .line = in->row.line};
+    return (sp_pos){.file = in->file_name, .line = in->row.line};
 }
 
 size_t sp_csv_in_columns(const sp_csv_in *in)

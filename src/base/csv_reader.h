@@ -25,6 +25,7 @@ typedef struct sp_csv_habits {
 
 struct sp_csv_in {
     sp_csv_request request;
+    const char *file_name;
     sp_arena arena;
     sp_csv_layout layout;
     sp_csv_stream stream;

@@ -34,13 +34,9 @@ static void end_cell(void *content, size_t length, void *context)
     SP_RESERVE(rows->text, start + length, rows->text_room);
     SP_RESERVE(rows->starts, rows->cells + 1, rows->cell_room);
     char *const copy = rows->text + start;
-    bool has_controls = false;
-    for (size_t i = 0; i < length; i++) {
-        copy[i] = text[i];
-        has_controls |= (unsigned char)text[i] <= '\r';
-    }
+    if (length) memcpy(copy, text, length);
     copy[length] = '\0';
-    if (has_controls) rows->line += line_ends(text, length);
+    if (rows->has_quotes) rows->line += line_ends(text, length);
     rows->starts[++rows->cells] = start + length + 1;
     rows->open.width++;
 }
@@ -115,6 +111,7 @@ static void parse(sp_csv_rows *rows, const char *text, size_t length)
 void sp_csv_rows_add(sp_csv_rows *rows, sp_csv_block block)
 {
     struct csv_parser *const parser = &rows->parser;
+    rows->has_quotes = parser->quoted || memchr(block.text, '"', block.length);
     parse(rows, block.text, block.length);
     if (csv_error(parser) == CSV_ENOMEM) sp_allocated(NULL);
     /* A quoted cell holds its closing quote until it ends. */

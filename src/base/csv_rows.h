@@ -22,6 +22,7 @@ typedef struct sp_csv_rows {
     sp_csv_row open; /* the row being read */
     long line;
     bool after_cr;
+    bool has_quotes;     /* in this block; without them, no cell holds a line end */
     const char *problem; /* what stands after the finished rows, or NULL */
     long problem_line;
 } sp_csv_rows;

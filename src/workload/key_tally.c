@@ -28,11 +28,15 @@ static void grow_slots(sp_key_tally *tally)
     tally->slot_count = count;
 }
 
-bool sp_key_tally_index(sp_key_tally *tally, sp_key key, sp_pos pos, uint32_t *index,
-                        sp_error *error)
+static uint32_t hash_of(sp_key key)
+{
+    return (uint32_t)XXH3_64bits(key.text, key.length);
+}
+
+static inline bool find_or_add(sp_key_tally *tally, sp_key key, uint32_t hash, sp_pos pos,
+                               uint32_t *index, sp_error *error)
 {
     if (2 * tally->count >= tally->slot_count) grow_slots(tally);
-    const uint32_t hash = (uint32_t)XXH3_64bits(key.text, key.length);
     const uint32_t mask = tally->slot_count - 1;
     uint32_t at = hash & mask;
     for (; tally->slots[at].number; at = (at + 1) & mask) {
@@ -48,6 +52,50 @@ bool sp_key_tally_index(sp_key_tally *tally, sp_key key, sp_pos pos, uint32_t *i
     *index = tally->count++;
     tally->keys[*index] = (sp_tallied_key){.text = sp_copy(tally->arena, key.text, key.length)};
     tally->slots[at] = (slot){hash, tally->count};
+    return true;
+}
+
+bool sp_key_tally_index(sp_key_tally *tally, sp_key key, sp_pos pos, uint32_t *index,
+                        sp_error *error)
+{
+    return find_or_add(tally, key, hash_of(key), pos, index, error);
+}
+
+void sp_key_batch_add(sp_key_batch *batch, sp_key key, sp_pos pos)
+{
+    const size_t start = batch->starts[batch->count];
+    SP_RESERVE(batch->text, start + key.length, batch->text_room);
+    memcpy(batch->text + start, key.text, key.length + 1);
+    batch->places[batch->count++] = pos;
+    batch->starts[batch->count] = start + key.length + 1;
+}
+
+static sp_key key_in(const sp_key_batch *batch, size_t i)
+{
+    return (sp_key){batch->text + batch->starts[i], batch->starts[i + 1] - batch->starts[i] - 1};
+}
+
+bool sp_key_tally_count(sp_key_tally *tally, sp_key_batch *batch, uint32_t *indexes,
+                        sp_error *error)
+{
+    uint32_t hashes[SP_KEY_BATCH];
+    const size_t count = batch->count;
+    batch->count = 0;
+    if (!tally->slot_count) grow_slots(tally);
+    const uint32_t mask = tally->slot_count - 1;
+    for (size_t i = 0; i < count; i++) {
+        hashes[i] = hash_of(key_in(batch, i));
+        __builtin_prefetch(&tally->slots[hashes[i] & mask]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t number = tally->slots[hashes[i] & mask].number;
+        if (number) __builtin_prefetch(tally->keys[number - 1].text);
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (!find_or_add(tally, key_in(batch, i), hashes[i], batch->places[i], &indexes[i], error))
+            return false;
+        tally->keys[indexes[i]].load.rounded++;
+    }
     return true;
 }
 

@@ -40,6 +40,22 @@ typedef struct sp_key_tally {
 /* Finds the key's index, adding it if it is new. Fails past SP_MOST_KEYS. */
 bool sp_key_tally_index(sp_key_tally *tally, sp_key key, sp_pos pos, uint32_t *index,
                         sp_error *error);
+
+/* Keys that wait to be looked up together, so that their waits for memory overlap. Starts as {0};
+ * `text` is for free(). */
+enum { SP_KEY_BATCH = 128 };
+typedef struct sp_key_batch {
+    size_t count;
+    char *text;
+    size_t starts[SP_KEY_BATCH + 1], text_room;
+    sp_pos places[SP_KEY_BATCH];
+} sp_key_batch;
+
+void sp_key_batch_add(sp_key_batch *batch, sp_key key, sp_pos pos);
+/* Empties the batch, giving each key's index and adding 1 to its load. */
+bool sp_key_tally_count(sp_key_tally *tally, sp_key_batch *batch, uint32_t *indexes,
+                        sp_error *error);
+
 /* Moves the last key into its place. No key may be looked up afterwards. */
 void sp_key_tally_remove(sp_key_tally *tally, uint32_t index);
 /* The loads must add up to more than 0. `ranks`, unless NULL, gets the rank of each index. Returns

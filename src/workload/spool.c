@@ -9,6 +9,8 @@
 #include <string.h>
 #include <unistd.h>
 
+enum { BUFFER_BYTES = 64 * 1024 };
+
 static bool fail_file(sp_error *error)
 {
     return sp_temporary_file_failed("the trace", error);
@@ -19,15 +21,20 @@ bool sp_spool_open(sp_spool *spool, size_t keys, sp_error *error)
     /* An even number of keys keeps the next row's time aligned. */
     spool->row_size = sizeof(sp_trace_row) + (keys + keys % 2) * sizeof(uint32_t);
     spool->file = sp_temporary_file();
-    return spool->file || fail_file(error);
+    if (!spool->file) return fail_file(error);
+    spool->buffer = sp_allocate(BUFFER_BYTES, 1);
+    return setvbuf(spool->file, spool->buffer, _IOFBF, BUFFER_BYTES) == 0 || fail_file(error);
 }
 
-bool sp_spool_append(sp_spool *spool, const sp_trace_row *row, sp_error *error)
+bool sp_spool_append(sp_spool *spool, void *rows, size_t count, sp_error *error)
 {
-    spool->unsorted |= row->second < spool->latest;
-    spool->latest = row->second;
-    spool->rows++;
-    return fwrite(row, spool->row_size, 1, spool->file) == 1 || fail_file(error);
+    for (size_t i = 0; i < count; i++) {
+        const double second = sp_spool_row(spool, rows, i)->second;
+        spool->unsorted |= second < spool->latest;
+        spool->latest = second;
+    }
+    spool->rows += count;
+    return fwrite(rows, spool->row_size, count, spool->file) == count || fail_file(error);
 }
 
 static bool read_bytes(const sp_spool *spool, uint64_t first, size_t bytes, void *rows,
@@ -115,5 +122,7 @@ bool sp_spool_finish(sp_spool *spool, sp_error *error)
 void sp_spool_close(sp_spool *spool)
 {
     if (spool->file) fclose(spool->file);
+    free(spool->buffer);
     spool->file = NULL;
+    spool->buffer = NULL;
 }

@@ -19,6 +19,7 @@ typedef struct sp_trace_row {
 /* Starts as {0}. */
 typedef struct sp_spool {
     FILE *file;
+    char *buffer;
     size_t row_size;
     uint64_t rows;
     double latest;
@@ -32,7 +33,7 @@ static inline sp_trace_row *sp_spool_row(const sp_spool *spool, void *rows, size
 }
 
 bool sp_spool_open(sp_spool *spool, size_t keys, sp_error *error);
-bool sp_spool_append(sp_spool *spool, const sp_trace_row *row, sp_error *error);
+bool sp_spool_append(sp_spool *spool, void *rows, size_t count, sp_error *error);
 /* Puts the rows in time order. Rows of the same time keep their order. */
 bool sp_spool_finish(sp_spool *spool, sp_error *error);
 /* Any number of threads may read a finished spool at once. */

@@ -19,6 +19,7 @@ typedef struct loader {
     sp_stamps stamps;
     size_t first_key_column;
     sp_key_tally tenants, keys[SP_MOST_KEY_SETS - 1];
+    sp_key_batch *waiting; /* the tenants, then each key */
     bool has_shares;
     double *query_rows;
     double unnamed_rows;
@@ -47,7 +48,7 @@ static bool open_file(loader *l)
     return l->in != NULL;
 }
 
-static bool read_key(const loader *l, size_t column, sp_key_tally *tally, uint32_t *index)
+static bool read_key(const loader *l, size_t column, sp_key_batch *batch)
 {
     const sp_key key = {sp_csv_in_text(l->in, column), sp_csv_in_length(l->in, column)};
     const sp_pos pos = sp_csv_in_pos(l->in);
@@ -56,8 +57,7 @@ static bool read_key(const loader *l, size_t column, sp_key_tally *tally, uint32
                        sp_csv_in_name(l->in, column),
                        column == l->tenant_column ? "a tenant" : "a value for each key");
     }
-    if (!sp_key_tally_index(tally, key, pos, index, l->error)) return false;
-    tally->keys[*index].load.rounded++;
+    sp_key_batch_add(batch, key, pos);
     return true;
 }
 
@@ -100,22 +100,51 @@ static bool read_row(loader *l, sp_trace_row *row)
 {
     row->query = SP_ANY_QUERY;
     if (!sp_stamps_read(&l->stamps, l->in, 0, &row->second, l->error)) return false;
-    if (l->tenant_column && !read_key(l, l->tenant_column, &l->tenants, &row->tenant)) return false;
+    if (l->tenant_column && !read_key(l, l->tenant_column, l->waiting)) return false;
     for (size_t i = 0; i < l->trace->key_count; i++)
-        if (!read_key(l, l->first_key_column + i, &l->keys[i], &row->keys[i])) return false;
+        if (!read_key(l, l->first_key_column + i, &l->waiting[i + 1])) return false;
     return read_query(l, &row->query);
+}
+
+/* Numbers the keys of a batch of rows, and spools them. */
+static bool keep_rows(loader *l, void *rows, size_t count)
+{
+    sp_spool *const spool = &l->trace->spool;
+    uint32_t indexes[SP_KEY_BATCH];
+    for (size_t set = l->tenant_column ? 0 : 1; set <= l->trace->key_count; set++) {
+        sp_key_tally *const tally = set ? &l->keys[set - 1] : &l->tenants;
+        if (!sp_key_tally_count(tally, &l->waiting[set], indexes, l->error)) return false;
+        for (size_t i = 0; i < count; i++) {
+            sp_trace_row *const row = sp_spool_row(spool, rows, i);
+            *(set ? &row->keys[set - 1] : &row->tenant) = indexes[i];
+        }
+    }
+    return sp_spool_append(spool, rows, count, l->error);
+}
+
+static bool read_rows(loader *l, void *rows)
+{
+    size_t count = 0;
+    while (sp_csv_in_next(l->in, l->error)) {
+        if (!read_row(l, sp_spool_row(&l->trace->spool, rows, count++))) return false;
+        if (count < SP_KEY_BATCH) continue;
+        if (!keep_rows(l, rows, count)) return false;
+        count = 0;
+    }
+    return !sp_csv_in_failed(l->in) && keep_rows(l, rows, count);
 }
 
 static bool spool_rows(loader *l)
 {
     sp_spool *const spool = &l->trace->spool;
     if (!open_file(l) || !sp_spool_open(spool, l->trace->key_count, l->error)) return false;
-    sp_trace_row *const row = sp_allocate(1, spool->row_size);
-    bool ok = true;
-    while (ok && sp_csv_in_next(l->in, l->error))
-        ok = read_row(l, row) && sp_spool_append(spool, row, l->error);
-    free(row);
-    if (!ok || sp_csv_in_failed(l->in)) return false;
+    void *const rows = sp_allocate(SP_KEY_BATCH, spool->row_size);
+    l->waiting = SP_ALLOCATE(sp_key_batch, l->trace->key_count + 1);
+    const bool ok = read_rows(l, rows);
+    for (size_t i = 0; i <= l->trace->key_count; i++) free(l->waiting[i].text);
+    free(l->waiting);
+    free(rows);
+    if (!ok) return false;
     if (!spool->rows) {
         return sp_fail(l->error, (sp_pos){.file = l->request->trace->file.text},
                        "there are no requests; a trace has one in each row");
