@@ -104,7 +104,7 @@ static bool resolve_path(site *at, sp_value *value)
     struct stat status;
     if (stat(value->text, &status) == 0 && S_ISFIFO(status.st_mode)) {
         return sp_fail(at->error, value->pos,
-                       "%s: %s is a pipe, which cannot be read twice; write - and send the data "
+                       "%s: %s is a pipe, which cannot be read twice; write '-' and send the data "
                        "to standard input",
                        at->path, value->text);
     }

@@ -62,6 +62,11 @@ static bool advance(reader *in)
         return sp_fail(in->error, pos_of(in, mark_at(in, (size_t)(hard_space + 1 - in->text))),
                        "a no-break space follows this colon; type an ordinary space in its place");
     }
+    if (strstr(problem, "sequence entries are not allowed")) {
+        return sp_fail(in->error, pos,
+                       "a dash cannot start a list here; put the list on the next line, or for "
+                       "standard input write '-' in quotes");
+    }
     if (strstr(problem, "tab") || strstr(problem, "cannot start any token")) {
         return sp_fail(in->error, pos,
                        "%s; indent with spaces, not tabs, and quote text that starts with a sign",
@@ -276,6 +281,8 @@ const sp_node *sp_yaml_parse(sp_arena *arena, const char *text, size_t length, c
 
 const sp_node *sp_yaml_value(sp_arena *arena, const char *text, sp_pos pos, sp_error *error)
 {
+    /* To YAML a lone dash is a list, but on a command line it is standard input. */
+    if (sp_equal(text, "-")) return sp_node_scalar(arena, "-", pos);
     return parse((reader){
         .text = text, .length = strlen(text), .origin = pos, .arena = arena, .error = error});
 }

@@ -331,6 +331,19 @@ TEST(standard_input_serves_every_variant)
     assert_contains(refusal_of(TEXT("tenants: {file: '%s'}", scratch_path("fifo"))), "is a pipe");
 }
 
+TEST(slips_in_yaml_are_named)
+{
+    static const char *const cases[][2] = {
+        {"trace:\n  file: -\n", ":2:9: a dash"},
+        {"seed:\xc2\xa0one\nrate: 1/s\n", ":1:6: a no-break space"}};
+    sp_error error;
+    for (size_t i = 0; i < SP_COUNT(cases); i++) {
+        assert_null(sp_yaml_parse(scratch_arena(), cases[i][0], strlen(cases[i][0]), "s", &error));
+        assert_contains(error.message, cases[i][1]);
+    }
+    assert_string_equal(sp_yaml_value(scratch_arena(), "-", SP_NOWHERE, &error)->text, "-");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -351,6 +364,7 @@ int main(void)
         cmocka_unit_test(resolution_settles_an_unclear_step),
         cmocka_unit_test(numbers_that_could_be_dates_need_a_unit),
         cmocka_unit_test(standard_input_serves_every_variant),
+        cmocka_unit_test(slips_in_yaml_are_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
