@@ -39,7 +39,7 @@ void sp_on_copy(sp_engine *engine, uint32_t id, double now);
 sp_written sp_commit_in_two_phases(sp_engine *engine, sp_visit visit, uint32_t retries, double now);
 size_t sp_participant_size(void);
 
-/* In requests.c: */
+/* In replies.c and requests.c: */
 void sp_leg_ended(sp_engine *engine, uint32_t errand, double now);
 void sp_on_reply(sp_engine *engine, uint32_t errand, double now);
 void sp_on_step(sp_engine *engine, uint32_t request, double now);

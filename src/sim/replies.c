@@ -1,0 +1,86 @@
+/* Takes up a parked request again, once its step is decided or its next one is due. */
+#include "sim/request.h"
+
+void sp_go_on_from(sp_engine *engine, sp_request request, double now)
+{
+    sp_go_on(engine, &request, now, SP_HAS_ALL);
+}
+
+void sp_schedule_step(sp_engine *engine, const sp_request *request)
+{
+    sp_schedule(engine, request->reply.at, sp_order_of(request, request->step) + SP_AFTER_ALL_LEGS,
+                SP_EVENT_STEP, request->id);
+}
+
+void sp_on_step(sp_engine *engine, uint32_t request, double now)
+{
+    sp_go_on_from(engine, ((sp_parked *)sp_record(&engine->requests, request))->request, now);
+}
+
+void sp_post_reply(sp_engine *engine, uint32_t request, uint64_t order, sp_reply reply)
+{
+    const uint32_t id = sp_record_take(&engine->errands);
+    *(sp_errand *)sp_record(&engine->errands, id) =
+        (sp_errand){.reply = reply,
+                    .request = request,
+                    .turn = ((sp_parked *)sp_record(&engine->requests, request))->turn};
+    sp_schedule(engine, reply.at, order, SP_EVENT_REPLY, id);
+}
+
+/* A pending step is decided, for its request and for any that share its read. */
+static void decide(sp_engine *engine, sp_parked *record, sp_reply reply, double now)
+{
+    const sp_request *const request = &record->request;
+    const sp_step *const step =
+        &engine->model->queries[request->query].steps[request->step - (request->step > 0)];
+    if (step->coalesced && !request->saga_leg) {
+        sp_timed *const flight = sp_flight_of(engine, request, step, now);
+        *flight = (sp_timed){flight->key, reply.at, reply.outcome, SP_NONE};
+    }
+    while (record) {
+        sp_parked *const next =
+            record->sharer == SP_NONE ? NULL : sp_record(&engine->requests, record->sharer);
+        record->turn = ++engine->turns;
+        record->sharer = SP_NONE;
+        record->request.reply = reply;
+        record->request.needed = record->request.spare = 0;
+        record->request.counts_replies = false;
+        if (reply.at > now) {
+            sp_go_on_from(engine, record->request, now);
+        } else {
+            sp_schedule_step(engine, &record->request);
+        }
+        record = next;
+    }
+}
+
+void sp_on_reply(sp_engine *engine, uint32_t errand, double now)
+{
+    const sp_errand *const ended = sp_record(&engine->errands, errand);
+    const sp_reply reply = ended->reply;
+    sp_parked *const record =
+        sp_is_orphan(engine, ended) ? NULL : sp_record(&engine->requests, ended->request);
+    sp_record_give(&engine->errands, errand);
+    if (!record) return;
+    sp_request *const request = &record->request;
+    if (reply.outcome != SP_ANSWERED) {
+        if (request->spare-- == 0) decide(engine, record, reply, now);
+        return;
+    }
+    request->reply.at = sp_later(request->reply.at, reply.at);
+    if (--request->needed == 0)
+        decide(engine, record, (sp_reply){request->reply.at, SP_ANSWERED}, now);
+}
+
+/* Where every leg is needed, an answer counts as soon as it is known. Anything else might decide
+ * the step while others are out, so it waits for its time. */
+void sp_leg_ended(sp_engine *engine, uint32_t errand, double now)
+{
+    const sp_errand *const ended = sp_record(&engine->errands, errand);
+    const sp_parked *const record = sp_record(&engine->requests, ended->request);
+    if (ended->reply.outcome == SP_ANSWERED && !record->request.counts_replies) {
+        sp_on_reply(engine, errand, now);
+    } else {
+        sp_schedule(engine, ended->reply.at, ended->visit.order, SP_EVENT_REPLY, errand);
+    }
+}
