@@ -31,5 +31,7 @@ compare:
   directory: {placement: {strategy: directory, drift: 20%, lookup: {time: 1ms, cache_hit: 99%, availability: 99.99%}}}
   shuffle:   {placement: {strategy: shuffle, size: 2, read_from: least-loaded}}
 
+replications: 10                    # the tail of a queue at 90% takes more than the usual 5 to pin down
+
 slo:
   - p99 < 50ms

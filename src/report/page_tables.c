@@ -1,6 +1,8 @@
 /* The tables of report.html. */
+#include "report/comparison.h"
 #include "report/page_data.h"
 
+#include <ctype.h>
 #include <math.h>
 
 enum { MOST_SIDE_BY_SIDE = 5, MOST_QUERIES = 8 };
@@ -52,38 +54,17 @@ static void print_by_variant(const sp_page *page, const sp_table *table)
     sp_html_table(page->out, is_crowded(page) ? "figures crowded" : "figures", &shown);
 }
 
-typedef struct row {
-    const char *label, *metric;
-    bool brief;    /* shown even with many variants */
-    bool by_query; /* followed by a row for each query */
-    double least;  /* that some variant must reach for the row to be shown */
-} row;
+/* With a capital, unless it is a percentile. */
+static const char *heading_of(const sp_page *page, const sp_comparison_row *of)
+{
+    const char first = isdigit((unsigned char)of->label[1])
+                           ? *of->label
+                           : (char)toupper((unsigned char)*of->label);
+    return sp_html(page->arena, sp_format(page->arena, "%c%s", first, of->label + 1));
+}
 
-static const row run_rows[] = {
-    {"Throughput", "throughput", .brief = false},
-    {"p50", "p50", .brief = true},
-    {"p99", "p99", .brief = true, .by_query = true},
-    {"p99.9", "p99.9", .brief = false},
-    {"Errors", "error_rate", .brief = true, .by_query = true, .least = 1e-300},
-    {"Bystanders’ p99", "bystander_p99", .brief = false},
-    {"Bystanders’ errors", "bystander_error_rate", .least = 1e-300},
-    {"Calls made for each one needed", "amplification", .least = 1.0005},
-    {"p99 lag of later work", "later_lag_p99", .brief = false},
-    {"Shards a request", "fanout", .least = 1.0005},
-    {"Hottest shard", "hot_shard", .brief = false},
-    {"Its share of calls", "hot_share", .brief = false},
-    {"Imbalance (1 is even)", "imbalance", .brief = true},
-    {"Busiest machine", "utilization", .brief = true},
-    {"Overloaded shards", "overloaded", .least = 1},
-    {"Availability", "availability", .brief = true, .by_query = true},
-    {"Downtime a year", "downtime", .brief = false},
-    {"Data moved", "moved_share", .brief = true},
-    {"Reshard time", "reshard_time", .brief = true, .least = 1e-300},
-    {"Blast radius", "blast_radius", .brief = false},
-};
-
-static bool add_run_row(const sp_page *page, sp_table *table, const row *of, const char *query,
-                        const char *label)
+static bool add_run_row(const sp_page *page, sp_table *table, const sp_comparison_row *of,
+                        const char *query, const char *label)
 {
     bool wanted = false;
     for (size_t i = 0; i < page->count; i++)
@@ -115,9 +96,9 @@ void sp_page_comparison(const sp_page *page)
     const char *queries[MOST_QUERIES + 1];
     const size_t query_count = is_crowded(page) ? 0 : find_queries(page, queries);
     sp_table table = by_variant(page);
-    for (const row *of = run_rows; of < run_rows + SP_COUNT(run_rows); of++) {
+    for (const sp_comparison_row *of = sp_comparison_rows; of->label; of++) {
         if (is_crowded(page) && !of->brief) continue;
-        if (!add_run_row(page, &table, of, "all", of->label) || !of->by_query) continue;
+        if (!add_run_row(page, &table, of, "all", heading_of(page, of)) || !of->by_query) continue;
         for (size_t q = 0; query_count > 1 && q < query_count && q < MOST_QUERIES; q++)
             add_run_row(page, &table, of, queries[q],
                         sp_format(page->arena, "<span class=\"part\">of <bdi>%s</bdi></span>",

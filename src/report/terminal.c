@@ -1,42 +1,15 @@
 #include "report/terminal.h"
 
+#include "report/comparison.h"
 #include "report/findings.h"
 #include "report/layout.h"
 #include "report/tables.h"
 #include "report/verdict.h"
 
-#include <float.h>
 #include <math.h>
 #include <string.h>
 
 enum { MOST_VARIANTS_SHOWN = 200, MOST_QUERIES_SHOWN = 8, MOST_SIDE_BY_SIDE = 8 };
-
-typedef struct row {
-    const char *label, *metric;
-    bool brief;      /* shown even with many variants */
-    bool by_query;   /* followed by a row for each query */
-    double if_above; /* some variant must exceed this for the row to be shown */
-} row;
-
-static const row rows[] = {
-    {"p50", "p50", .brief = true},
-    {"p99", "p99", .brief = true, .by_query = true},
-    {"p99.9", "p99.9", .brief = false},
-    {"errors", "error_rate", .brief = true, .if_above = DBL_MIN},
-    {"bystanders' p99", "bystander_p99", .brief = false},
-    {"bystanders' errors", "bystander_error_rate", .brief = false, .if_above = DBL_MIN},
-    {"amplification", "amplification", .brief = false, .if_above = 1.0005},
-    {"later work's p99 lag", "later_lag_p99", .brief = false},
-    {"shards a request", "fanout", .brief = false, .if_above = 1.0005},
-    {"hot shard", "hot_shard", .brief = false},
-    {"top share of calls", "hot_share", .brief = false},
-    {"imbalance", "imbalance", .brief = true},
-    {"busiest machine", "utilization", .brief = true},
-    {"availability", "availability", .brief = true, .by_query = true},
-    {"data moved", "moved_share", .brief = true},
-    {"reshard time", "reshard_time", .brief = true, .if_above = DBL_MIN},
-    {"blast radius", "blast_radius", .brief = false},
-};
 
 typedef struct comparison {
     sp_arena *arena;
@@ -74,13 +47,14 @@ static const char *cell_text(comparison *view, const sp_metric *metric, const sp
     return sp_format(view->arena, "%s ±%.0f%%", value.text, 100 * margin);
 }
 
-static void add_row(comparison *view, const row *of, const char *query, const char *label)
+static void add_row(comparison *view, const sp_comparison_row *of, const char *query,
+                    const char *label)
 {
     bool wanted = false;
     for (size_t i = 0; i < view->shown; i++) {
         const sp_figure *const figure =
             figure_by_name(&view->study->cases[i].result, query, of->metric);
-        wanted |= figure && figure->value >= of->if_above;
+        wanted |= figure && figure->value >= of->least;
     }
     if (!wanted) return;
     view->has_errors |= sp_equal(of->metric, "error_rate");
@@ -122,7 +96,8 @@ static comparison compare(sp_arena *arena, const sp_study *study, bool brief)
     for (size_t i = 0; i < view.shown; i++)
         sp_table_text(&view.table, study->cases[i].variant->name);
     sp_table_end_header(&view.table);
-    for (const row *of = rows; of < rows + SP_COUNT(rows); of++) {
+    for (const sp_comparison_row *of = sp_comparison_rows; of->label; of++) {
+        if (of->detail) continue;
         if (of->brief || !brief) add_row(&view, of, "all", of->label);
         for (size_t q = 1; of->by_query && !brief && first->query_count > 2 &&
                            q < first->query_count && q <= MOST_QUERIES_SHOWN;
