@@ -1,0 +1,110 @@
+/* Runs one process, and reads what it cost and what it found. */
+#include "bench.h"
+#include "report/stored.h"
+
+#include <fcntl.h>
+#include <math.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+#ifdef __APPLE__
+extern char **environ;
+#define RSS_PER_MIB 1048576.0
+#else
+#define RSS_PER_MIB 1024.0
+#endif
+
+#define MESSAGES "messages.txt"
+
+enum { MOST_ARGUMENTS = 64 };
+
+void give_up(const char *what, const char *why)
+{
+    fprintf(stderr, "bench: %s: %s\n", what, why);
+    exit(SP_COULD_NOT_FINISH);
+}
+
+static double seconds_in(struct timeval time)
+{
+    return (double)time.tv_sec + (double)time.tv_usec / 1e6;
+}
+
+static double now(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+}
+
+static char **arguments_of(sp_arena *arena, command timed)
+{
+    char **const arguments = SP_NEW(arena, char *, MOST_ARGUMENTS);
+    char **next = arguments;
+    *next++ = sp_format(arena, "%s", timed.program);
+    for (char *rest = sp_format(arena, "%s", timed.words); rest;) *next++ = strsep(&rest, " ");
+    for (char *rest = timed.settings ? sp_format(arena, "%s", timed.settings) : NULL; rest;) {
+        rest += strspn(rest, " ");
+        *next++ = sp_format(arena, "--set");
+        *next++ = strsep(&rest, ";");
+    }
+    return arguments;
+}
+
+static _Noreturn void give_up_on(command timed)
+{
+    char message[512] = "it did not finish";
+    FILE *const messages = fopen(MESSAGES, "r");
+    while (messages && fgets(message, sizeof message, messages)) {
+    }
+    give_up(timed.settings ? timed.settings : timed.words, message);
+}
+
+usage time_once(command timed)
+{
+    sp_arena arena = {0};
+    char **const arguments = arguments_of(&arena, timed);
+    const int afresh = O_WRONLY | O_CREAT | O_TRUNC;
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, OUTPUT, afresh, 0666);
+    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, MESSAGES, afresh, 0666);
+    pid_t child = 0;
+    const double start = now();
+    const int cause = posix_spawn(&child, timed.program, &actions, NULL, arguments, environ);
+    posix_spawn_file_actions_destroy(&actions);
+    sp_arena_free(&arena);
+    if (cause) give_up(timed.program, strerror(cause));
+    int status = 0;
+    struct rusage used;
+    if (wait4(child, &status, 0, &used) != child || status != 0) give_up_on(timed);
+    return (usage){seconds_in(used.ru_utime) + seconds_in(used.ru_stime), now() - start,
+                   (double)used.ru_maxrss / RSS_PER_MIB};
+}
+
+void keep_least(usage *least, command timed)
+{
+    const usage run = time_once(timed);
+    if (least->wall == 0) *least = run;
+    *least =
+        (usage){fmin(least->cpu, run.cpu), fmin(least->wall, run.wall), fmin(least->mib, run.mib)};
+}
+
+double last_result(const char *metric)
+{
+    sp_arena arena = {0};
+    sp_stored stored = sp_stored_at(&arena, RESULTS);
+    sp_stored_rows rows =
+        sp_stored_open(&stored, "summary.csv", SP_COLUMNS("query", "metric", "value"));
+    double sum = 0;
+    while (sp_stored_next(&rows))
+        if (sp_stored_is(&rows, "query", "all") && sp_stored_is(&rows, "metric", metric))
+            sum += sp_stored_number(&rows, "value");
+    if (stored.error.status != SP_OK) give_up(metric, stored.error.message);
+    sp_arena_free(&arena);
+    return sum;
+}
