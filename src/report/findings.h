@@ -71,5 +71,10 @@ void sp_tell_placement(sp_findings *findings);
 void sp_tell_incidents(sp_findings *findings);
 /* In verdict_changes.c: */
 void sp_tell_changes(sp_findings *findings);
+/* In verdict_limits.c: */
+void sp_tell_overload(sp_findings *findings);
+void sp_tell_slo(sp_findings *findings);
+/* In verdict_caveats.c: */
+void sp_tell_caveats(sp_findings *findings);
 
 #endif

@@ -5,114 +5,6 @@
 
 #include <math.h>
 
-static bool is_overloaded(const sp_case *at, const void *unused)
-{
-    (void)unused;
-    return sp_headline(at, "overloaded")->value > 0;
-}
-
-static const char *subject(const sp_findings *findings, const sp_case *at)
-{
-    return findings->study->count > 1 ? at->variant->name : "The cluster";
-}
-
-static const char *overload_cause(const sp_findings *findings, const sp_case *at)
-{
-    const sp_result *const result = &at->result;
-    const sp_overload *const worst = &result->overload;
-    const double seconds = result->duration / SP_SECOND;
-    if (!sp_headline(at, "utilization")->applies && !result->saturated)
-        return "one key's serial calls come faster than they can run, so the latency figures grow "
-               "with duration";
-    if (worst->load == 0 && !(sp_headline(at, "utilization")->value > 0.995))
-        return "calls come faster than they end";
-    const bool is_partial = worst->load > 0 && worst->end - worst->start < 0.9 * seconds;
-    const char *const offer = is_partial
-                                  ? SAY("%s, a machine of shard %u is offered %s",
-                                        sp_say_span(findings, result, worst->start, worst->end),
-                                        worst->shard, sp_show(worst->load, SP_UNIT_SHARE).text)
-                                  : SAY("a machine of shard %s is offered %s",
-                                        SAID(at, "busiest_shard"), SAID(at, "utilization"));
-    return SAY("%s of what it can serve. %s", offer,
-               result->sheds_load ? "It refuses the calls that find its queue full"
-               : is_partial && worst->end < 0.95 * seconds
-                   ? "Its queue grows meanwhile, so the latency figures hang on how long that lasts"
-                   : "Its queue never settles, so the figures hang on the length of the run");
-}
-
-static void tell_overload(sp_findings *findings)
-{
-    const sp_group group = sp_group_where(findings, is_overloaded, NULL);
-    for (size_t i = 0; i < group.count && i < SP_MOST_TOLD; i++) {
-        const sp_case *const at = group.cases[i];
-        const char *const cause = overload_cause(findings, at);
-        const size_t shards = at->result.shard_count;
-        const char *const where =
-            shards > 1 ? SAY(" on %s of %zu shards", SAID(at, "overloaded"), shards) : "";
-        sp_add_finding(findings, at, "overload",
-                       SAY("%s is overloaded%s: %s.%s", subject(findings, at), where, cause,
-                           at->result.saturated ? " So much was waiting that later requests were "
-                                                  "dropped, and the latencies are lower bounds."
-                                                : ""));
-    }
-    if (group.count > SP_MOST_TOLD)
-        sp_add_finding(findings, NULL, "overload",
-                       SAY("Also overloaded: %s.",
-                           sp_group_names(findings, (sp_group){group.cases + SP_MOST_TOLD,
-                                                               group.count - SP_MOST_TOLD})));
-}
-
-static bool meets_slo(const sp_case *at, const void *wanted)
-{
-    return at->result.slo_count &&
-           (sp_result_judgement(&at->result) == SP_PASS) == *(const bool *)wanted;
-}
-
-static const char *slo_miss(const sp_findings *findings, const sp_slo_result *slo)
-{
-    const sp_metric *const metric = &slo->line->metric;
-    const sp_figure *const figure = &slo->figure;
-    const char *const verb = slo->judgement == SP_FAIL ? "misses" : "is not shown to meet";
-    if (!isfinite(figure->value) || figure->note == SP_NOTE_OVERLOADED)
-        return SAY("%s %s: %s", verb, slo->line->text,
-                   slo->reason ? slo->reason : sp_show_metric(metric, figure->value).text);
-    const char *const interval =
-        isnan(figure->low)
-            ? ""
-            : SAY(" (95%% interval %s to %s)", sp_show_metric(metric, figure->low).text,
-                  sp_show_metric(metric, figure->high).text);
-    return SAY("%s %s, at %s%s%s%s", verb, slo->line->text,
-               sp_show_metric(metric, figure->value).text, interval, slo->reason ? ": " : "",
-               slo->reason ? slo->reason : "");
-}
-
-static void tell_slo(sp_findings *findings)
-{
-    const sp_group passing = sp_group_where(findings, meets_slo, &(bool){true});
-    const sp_group others = sp_group_where(findings, meets_slo, &(bool){false});
-    if (passing.count) {
-        const char *const who = passing.count == 1 ? subject(findings, passing.cases[0])
-                                                   : sp_group_names(findings, passing);
-        sp_add_finding(findings, NULL, "slo",
-                       SAY("%s meet%s the SLO.", who, passing.count == 1 ? "s" : ""));
-    } else if (others.count > 1) {
-        sp_add_finding(findings, NULL, "slo", "No variant is shown to meet the SLO.");
-    }
-    for (size_t i = 0; i < others.count && i < SP_MOST_TOLD; i++) {
-        const sp_result *const result = &others.cases[i]->result;
-        for (const sp_slo_result *slo = result->slos; slo < result->slos + result->slo_count; slo++)
-            if (slo->judgement != SP_PASS)
-                sp_add_finding(
-                    findings, others.cases[i], "slo",
-                    SAY("%s %s.", subject(findings, others.cases[i]), slo_miss(findings, slo)));
-    }
-    if (others.count > SP_MOST_TOLD)
-        sp_add_finding(findings, NULL, "slo",
-                       SAY("Also not shown to meet the SLO: %s.",
-                           sp_group_names(findings, (sp_group){others.cases + SP_MOST_TOLD,
-                                                               others.count - SP_MOST_TOLD})));
-}
-
 static const char *say_place(const sp_findings *findings, const sp_case *at, const char *metric)
 {
     return SAY("%s in %s", SAID(at, metric), at->variant->name);
@@ -322,71 +214,11 @@ static void tell_blast_radius(sp_findings *findings)
                        SAID(ranking.highest, "blast_radius"), ranking.highest->variant->name));
 }
 
-static bool ties_with(const sp_case *at, const void *other)
-{
-    return sp_tie_by_construction(at, other);
-}
-
-static bool has_caveat(const sp_case *at, const void *caveat)
-{
-    return at->result.placement_caveat && sp_equal(at->result.placement_caveat, caveat);
-}
-
-static bool is_unsettled(const sp_case *at, const void *unused)
-{
-    (void)unused;
-    return at->result.settling_time > at->result.warmup + at->result.duration / 2;
-}
-
-static bool has_few_samples(const sp_case *at, const void *unused)
-{
-    (void)unused;
-    const sp_figure *const p99 = sp_headline(at, "p99");
-    return p99->note == SP_NOTE_FEW_SAMPLES && !isnan(p99->value);
-}
-
-static void tell_caveats(sp_findings *findings)
-{
-    const sp_study *const study = findings->study;
-    bool told_tie = false;
-    for (const sp_case *at = study->cases;
-         at < study->cases + study->count && at < study->cases + 100; at++) {
-        const char *const caveat = at->result.placement_caveat;
-        const sp_group same = caveat ? sp_group_where(findings, has_caveat, caveat) : (sp_group){0};
-        if (same.count && same.cases[0] == at)
-            sp_add_finding(findings, at, "caveat",
-                           study->count > 1 ? SAY("%s: %s", sp_group_names(findings, same), caveat)
-                                            : caveat);
-        const sp_group tied = told_tie ? (sp_group){0} : sp_group_where(findings, ties_with, at);
-        if (tied.count < 2) continue;
-        told_tie = true;
-        sp_add_finding(findings, NULL, "caveat",
-                       SAY("%s tie by construction: each puts a key on a shard that is as good as "
-                           "random, so any gap between them is the luck of one draw.",
-                           sp_group_names(findings, tied)));
-    }
-    const sp_group unsettled = sp_group_where(findings, is_unsettled, NULL);
-    if (unsettled.count) {
-        sp_add_finding(
-            findings, NULL, "caveat",
-            sp_within(findings, unsettled.cases[0],
-                      SAY("the busiest queue takes about %s to settle, which is long for this run, "
-                          "so latency may be understated. Lengthen duration and warmup.",
-                          sp_show(unsettled.cases[0]->result.settling_time, SP_UNIT_TIME).text)));
-    }
-    const sp_group few = sp_group_where(findings, has_few_samples, NULL);
-    if (few.count)
-        sp_add_finding(findings, NULL, "caveat",
-                       sp_within(findings, few.cases[0],
-                                 "the requests above p99 are too few, or come in too few bursts, "
-                                 "to trust it. Lengthen duration, or add replications."));
-}
-
 sp_table sp_verdict_table(sp_arena *arena, const sp_study *study)
 {
     sp_findings findings = {arena, study, sp_table_with(arena, "variant,topic,text")};
-    tell_overload(&findings);
-    tell_slo(&findings);
+    sp_tell_overload(&findings);
+    sp_tell_slo(&findings);
     sp_tell_incidents(&findings);
     sp_tell_changes(&findings);
     tell_latency(&findings);
@@ -395,6 +227,6 @@ sp_table sp_verdict_table(sp_arena *arena, const sp_study *study)
     tell_fanout(&findings);
     tell_availability(&findings);
     tell_blast_radius(&findings);
-    tell_caveats(&findings);
+    sp_tell_caveats(&findings);
     return findings.table;
 }
