@@ -22,15 +22,6 @@ static void start_csv(output *to)
     to->started = true;
 }
 
-static const char *list_shards(sp_arena *arena, sp_home home)
-{
-    sp_builder list;
-    FILE *const out = sp_builder_open(&list);
-    for (uint32_t i = 0; i < home.ways * home.width; i++)
-        fprintf(out, "%s%u", i ? " " : "", home.shards[i]);
-    return sp_builder_close(&list, arena);
-}
-
 static bool write_row(void *context, sp_key key, sp_home home)
 {
     output *const to = context;
@@ -39,7 +30,7 @@ static bool write_row(void *context, sp_key key, sp_home home)
     sp_csv_number(&to->csv, home.shards[0]);
     if (to->all_shards) {
         sp_arena scratch = {0};
-        sp_csv_text(&to->csv, list_shards(&scratch, home));
+        sp_csv_text(&to->csv, sp_list_shards(&scratch, home));
         sp_arena_free(&scratch);
     }
     sp_csv_end_row(&to->csv);
@@ -55,7 +46,7 @@ static bool keep_row(void *context, sp_key key, sp_home home)
         sp_table_number(table, home.shards[0]);
     else /* a number for a reader would be rounded */
         sp_table_text(table, sp_format(table->arena, "%u", home.shards[0]));
-    if (to->all_shards) sp_table_text(table, list_shards(table->arena, home));
+    if (to->all_shards) sp_table_text(table, sp_list_shards(table->arena, home));
     return true;
 }
 

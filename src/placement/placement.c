@@ -313,3 +313,12 @@ void sp_place_in_pool(sp_arena *arena, const sp_layout *layout, const sp_shard_s
         .general_count = pool->count,
     };
 }
+
+const char *sp_list_shards(sp_arena *arena, sp_home home)
+{
+    sp_builder list;
+    FILE *const out = sp_builder_open(&list);
+    for (uint32_t i = 0; i < home.ways * home.width; i++)
+        fprintf(out, "%s%u", i ? " " : "", home.shards[i]);
+    return sp_builder_close(&list, arena);
+}

@@ -85,6 +85,9 @@ typedef struct sp_home {
     sp_spread spread;
 } sp_home;
 
+/* All its shards, as in "3 7 12". */
+const char *sp_list_shards(sp_arena *arena, sp_home home);
+
 /* Marks an entry of the table as an index into `homes`. */
 #define SP_OWN_HOME UINT32_C(0x80000000)
 

@@ -15,16 +15,11 @@ void sp_speak(const sp_brief *brief, const char *format, ...)
     va_end(values);
 }
 
-static bool is_overloaded(const sp_case *at)
-{
-    return sp_headline(at, "overloaded")->value > 0;
-}
-
 /* Lower is better. Failing its slowest requests would give a variant a fine p99. */
 static int tier_of(const sp_case *at)
 {
     const bool flattered = !(sp_headline(at, "error_rate")->value <= 0.01);
-    return 4 * (int)sp_result_judgement(&at->result) + 2 * is_overloaded(at) + flattered;
+    return 4 * (int)sp_result_judgement(&at->result) + 2 * sp_is_overloaded(at) + flattered;
 }
 
 static bool is_better(const sp_case *a, const sp_case *b)
@@ -49,7 +44,7 @@ const char *sp_brief_outcome(const sp_brief *brief, const sp_case *at)
 {
     const sp_findings *const findings = brief->findings;
     const sp_figure *const p99 = sp_headline(at, "p99");
-    if (is_overloaded(at)) return "is overloaded";
+    if (sp_is_overloaded(at)) return "is overloaded";
     if (isnan(p99->value)) return "answers too few requests to give a p99";
     return SAY("has a p99 of %s%s%s", SAID(at, "p99"),
                p99->note == SP_NOTE_FEW_SAMPLES ? ", on too few samples to trust" : "",
@@ -80,7 +75,7 @@ static void introduce(const sp_brief *brief, bool picked)
              sp_brief_outcome(brief, at), say_slo(findings, &at->result));
     if (!picked || !next) return;
     const char *const metric = tier_of(at) % 2 ? "error_rate" : "p99";
-    if (sp_result_judgement(&at->result) != SP_PASS || is_overloaded(at)) {
+    if (sp_result_judgement(&at->result) != SP_PASS || sp_is_overloaded(at)) {
         sp_speak(brief, "No variant %s, so this one is only the least bad.",
                  at->result.slo_count && sp_result_judgement(&at->result) != SP_PASS
                      ? "is shown to meet the SLO"

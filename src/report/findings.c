@@ -65,6 +65,11 @@ const sp_figure *sp_headline(const sp_case *at, const char *metric)
     return sp_figure_of(&at->result, 0, metric);
 }
 
+bool sp_is_overloaded(const sp_case *at)
+{
+    return sp_headline(at, "overloaded")->value > 0;
+}
+
 const char *sp_said(const sp_findings *findings, const sp_result *result, size_t query,
                     const char *metric)
 {

@@ -40,6 +40,7 @@ const char *sp_say_span(const sp_findings *findings, const sp_result *result, do
 
 /* The whole mix's figure. */
 const sp_figure *sp_headline(const sp_case *at, const char *metric);
+bool sp_is_overloaded(const sp_case *at);
 /* A figure for a sentence: "31.2 ms", or "at least 99.99%" for a bound. */
 const char *sp_said(const sp_findings *findings, const sp_result *result, size_t query,
                     const char *metric);

@@ -110,19 +110,9 @@ static void print_imbalances(sp_arena *arena, const sp_screen *screen,
     }
 }
 
-static void print_paragraph(const sp_screen *screen, const char *text, sp_output format)
-{
-    if (format == SP_OUTPUT_TABLE) {
-        sp_print_wrapped(screen, "", text);
-        return;
-    }
-    sp_print_markdown_text(screen->out, text);
-    putc('\n', screen->out);
-}
-
 static void print_title(const sp_screen *screen, const char *text, sp_output format)
 {
-    print_paragraph(screen, text, format);
+    sp_print_paragraph(screen, format, "", text);
     putc('\n', screen->out);
 }
 
@@ -151,5 +141,8 @@ void sp_print_key_ratings(sp_arena *arena, FILE *out, const sp_key_ratings *rati
                 format);
     print_imbalances(arena, &screen, ratings, format);
     for (const char **advice = sp_key_advice(arena, ratings); *advice; advice++)
-        (advice[1] ? print_title : print_paragraph)(&screen, *advice, format);
+        if (advice[1])
+            print_title(&screen, *advice, format);
+        else
+            sp_print_paragraph(&screen, format, "", *advice);
 }

@@ -2,6 +2,7 @@
 
 #include "report/folder.h"
 #include "report/page.h"
+#include "report/results.h"
 #include "report/tables.h"
 #include "report/terminal.h"
 
@@ -196,9 +197,7 @@ static sp_folder_request request_for(sp_arena *arena, const sp_study *study, con
     static const char *const names[] = {"verdict.csv", "ladder.csv",    "assumptions.csv",
                                         "run.csv",     "scenario.yaml", SP_PAGE_FILE,
                                         NULL};
-    const char **const inputs = SP_NEW(arena, const char *, study->input_count + 1);
-    for (size_t i = 0; i < study->input_count; i++) inputs[i] = study->inputs[i].path;
-    return (sp_folder_request){path, names, inputs};
+    return (sp_folder_request){path, names, sp_input_paths(arena, study)};
 }
 
 bool sp_check_ladder_folder(const sp_study *study, const char *path, sp_error *error)
@@ -208,11 +207,6 @@ bool sp_check_ladder_folder(const sp_study *study, const char *path, sp_error *e
     const bool writable = sp_folder_check(&request, error);
     sp_arena_free(&arena);
     return writable;
-}
-
-static void write_table(FILE *out, const void *table)
-{
-    sp_table_print(out, table, SP_OUTPUT_CSV);
 }
 
 static void write_text(FILE *out, const void *text)
@@ -225,10 +219,10 @@ static bool add_files(sp_folder *folder, sp_arena *arena, const sp_study *study,
 {
     for (size_t i = 0; i < SP_COUNT(parts); i++) {
         const sp_table table = parts[i].make(arena, study, ladders);
-        if (!sp_folder_add(folder, parts[i].file, write_table, &table, error)) return false;
+        if (!sp_folder_add_table(folder, parts[i].file, &table, error)) return false;
     }
     const sp_table facts = sp_run_table_of(arena, study, command);
-    return sp_folder_add(folder, "run.csv", write_table, &facts, error) &&
+    return sp_folder_add_table(folder, "run.csv", &facts, error) &&
            sp_folder_add(folder, "scenario.yaml", write_text, study->scenario_text, error);
 }
 

@@ -63,3 +63,17 @@ void sp_print_wrapped(const sp_screen *screen, const char *lead, const char *tex
     putc('\n', screen->out);
     sp_arena_free(&scratch);
 }
+
+void sp_print_paragraph(const sp_screen *screen, sp_output format, const char *lead,
+                        const char *text)
+{
+    if (format == SP_OUTPUT_TABLE) {
+        sp_print_wrapped(screen, lead, text);
+        return;
+    }
+    sp_arena scratch = {0};
+    fputs(lead, screen->out);
+    sp_print_markdown_text(screen->out, sp_printable(&scratch, text));
+    putc('\n', screen->out);
+    sp_arena_free(&scratch);
+}

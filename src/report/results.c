@@ -42,17 +42,33 @@ const char *sp_default_folder(sp_arena *arena, const char *name)
     return sp_format(arena, "results/%s", *safe ? safe : "scenario");
 }
 
+const char *const *sp_input_paths(sp_arena *arena, const sp_study *study)
+{
+    const char **const paths = SP_NEW(arena, const char *, study->input_count + 1);
+    for (size_t i = 0; i < study->input_count; i++) paths[i] = study->inputs[i].path;
+    return paths;
+}
+
+static void write_table(FILE *out, const void *table)
+{
+    sp_table_print(out, table, SP_OUTPUT_CSV);
+}
+
+bool sp_folder_add_table(sp_folder *folder, const char *name, const sp_table *table,
+                         sp_error *error)
+{
+    return sp_folder_add(folder, name, write_table, table, error);
+}
+
 static sp_folder_request request_for(sp_arena *arena, const sp_study *study, sp_more_files more,
                                      const char *path)
 {
     const char **const names = SP_NEW(arena, const char *, SP_COUNT(files) + more.count + 3);
-    const char **const inputs = SP_NEW(arena, const char *, study->input_count + 1);
     for (size_t i = 0; i < SP_COUNT(files); i++) names[i] = files[i].name;
     for (size_t i = 0; i < more.count; i++) names[SP_COUNT(files) + i] = more.tables[i].name;
     names[SP_COUNT(files) + more.count] = "run.csv";
     names[SP_COUNT(files) + more.count + 1] = SP_PAGE_FILE;
-    for (size_t i = 0; i < study->input_count; i++) inputs[i] = study->inputs[i].path;
-    return (sp_folder_request){path, names, inputs};
+    return (sp_folder_request){path, names, sp_input_paths(arena, study)};
 }
 
 bool sp_check_results_folder(const sp_study *study, const char *path, sp_error *error)
@@ -70,11 +86,6 @@ bool sp_check_results_folder_with(const sp_study *study, sp_more_files more, con
     return writable;
 }
 
-static void write_table(FILE *out, const void *table)
-{
-    sp_table_print(out, table, SP_OUTPUT_CSV);
-}
-
 static bool is_among(sp_more_files more, const char *name)
 {
     for (size_t i = 0; i < more.count; i++)
@@ -86,13 +97,12 @@ static bool add_files(sp_folder *folder, const sp_study *study, sp_more_files mo
 {
     bool added = true;
     for (size_t i = 0; added && i < more.count; i++)
-        added =
-            sp_folder_add(folder, more.tables[i].name, write_table, &more.tables[i].table, error);
+        added = sp_folder_add_table(folder, more.tables[i].name, &more.tables[i].table, error);
     for (size_t i = 0; added && i < SP_COUNT(files); i++) {
         if (is_among(more, files[i].name)) continue;
         sp_arena arena = {0};
         const sp_table table = files[i].make ? files[i].make(&arena, study) : (sp_table){0};
-        added = files[i].make ? sp_folder_add(folder, files[i].name, write_table, &table, error)
+        added = files[i].make ? sp_folder_add_table(folder, files[i].name, &table, error)
                               : sp_folder_add(folder, files[i].name, files[i].write, study, error);
         sp_arena_free(&arena);
     }
@@ -119,7 +129,7 @@ bool sp_write_results_with(const sp_study *study, sp_more_files more, const char
     sp_folder *const folder = sp_folder_begin(&request, error);
     const sp_table facts = sp_run_table_of(&arena, study, more.command ? more.command : "run");
     bool written = folder && add_files(folder, study, more, error) &&
-                   sp_folder_add(folder, "run.csv", write_table, &facts, error) &&
+                   sp_folder_add_table(folder, "run.csv", &facts, error) &&
                    (!warning || add_plots_and_page(folder, warning, error));
     if (written) {
         written = sp_folder_commit(folder, error);

@@ -2,11 +2,17 @@
 #ifndef SP_REPORT_RESULTS_H
 #define SP_REPORT_RESULTS_H
 
+#include "report/folder.h"
 #include "report/table.h"
 #include "study/study.h"
 
 /* "results/NAME", where nothing in the name can lead to another folder. */
 const char *sp_default_folder(sp_arena *arena, const char *name);
+/* The files that a study reads, ending with NULL. */
+const char *const *sp_input_paths(sp_arena *arena, const sp_study *study);
+/* As CSV. */
+bool sp_folder_add_table(sp_folder *folder, const char *name, const sp_table *table,
+                         sp_error *error);
 
 /* Changes nothing; for before the run. */
 bool sp_check_results_folder(const sp_study *study, const char *path, sp_error *error);

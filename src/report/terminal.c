@@ -179,27 +179,13 @@ static const char *take_block(sp_arena *arena, assumed **list)
     return sp_builder_close(&text, arena);
 }
 
-static void print_paragraph(const sp_screen *screen, sp_output format, const char *lead,
-                            const char *text)
-{
-    if (format == SP_OUTPUT_TABLE) {
-        sp_print_wrapped(screen, lead, text);
-        return;
-    }
-    sp_arena scratch = {0};
-    fputs(lead, screen->out);
-    sp_print_markdown_text(screen->out, sp_printable(&scratch, text));
-    putc('\n', screen->out);
-    sp_arena_free(&scratch);
-}
-
 static void print_heading(const sp_screen *screen, sp_output format, const char *text)
 {
     if (format == SP_OUTPUT_TABLE) {
         sp_print_heading(screen, text);
         return;
     }
-    print_paragraph(screen, format, "### ", text);
+    sp_print_paragraph(screen, format, "### ", text);
     putc('\n', screen->out);
 }
 
@@ -208,7 +194,7 @@ void sp_print_verdict(const sp_screen *screen, sp_output format, const char *hea
 {
     print_heading(screen, format, heading);
     for (size_t at = 2 * verdict->columns - 1; at < verdict->count; at += verdict->columns)
-        print_paragraph(screen, format, "- ", verdict->cells[at].text);
+        sp_print_paragraph(screen, format, "- ", verdict->cells[at].text);
 }
 
 void sp_print_assumptions(const sp_screen *screen, sp_output format, sp_arena *arena,
@@ -218,7 +204,7 @@ void sp_print_assumptions(const sp_screen *screen, sp_output format, sp_arena *a
     if (!list) return;
     putc('\n', screen->out);
     print_heading(screen, format, "Assumptions");
-    while (list) print_paragraph(screen, format, "- ", take_block(arena, &list));
+    while (list) sp_print_paragraph(screen, format, "- ", take_block(arena, &list));
 }
 
 static void print_for_reader(FILE *out, sp_arena *arena, const sp_study *study, sp_output format)
@@ -233,7 +219,7 @@ static void print_for_reader(FILE *out, sp_arena *arena, const sp_study *study, 
     putc('\n', out);
     sp_table_print(out, &view.table, format);
     putc('\n', out);
-    print_paragraph(&screen, format, "", legend(&view));
+    sp_print_paragraph(&screen, format, "", legend(&view));
     sp_print_assumptions(&screen, format, arena, study);
 }
 

@@ -6,7 +6,7 @@
 static bool is_overloaded(const sp_case *at, const void *unused)
 {
     (void)unused;
-    return sp_headline(at, "overloaded")->value > 0;
+    return sp_is_overloaded(at);
 }
 
 static const char *subject(const sp_findings *findings, const sp_case *at)

@@ -100,12 +100,7 @@ static double tenant_p99(sp_evidence *evidence, uint32_t rank)
 static const char *shards_of(sp_arena *arena, const sp_model *model, uint32_t rank)
 {
     if (model->main.key || model->spec->placement.auto_split.self.present) return NULL;
-    const sp_home home = sp_home_at(model, rank, model->duration);
-    sp_builder shards;
-    FILE *const out = sp_builder_open(&shards);
-    for (uint32_t i = 0; i < home.ways * home.width; i++)
-        fprintf(out, "%s%u", i ? " " : "", home.shards[i]);
-    return sp_builder_close(&shards, arena);
+    return sp_list_shards(arena, sp_home_at(model, rank, model->duration));
 }
 
 static void add_tenant(sp_evidence *evidence, uint32_t rank, sp_result *result)
