@@ -128,7 +128,9 @@ static bool check_replaceable(sp_folder *folder, const char *name, sp_error *err
     if (kind == SP_FILE_PLAIN && sp_file_list_has(&folder->earlier, name)) return true;
     return sp_fail(error, pos,
                    "something that shardplan did not write is in the way of this result; "
-                   "move it, or choose another folder with --out");
+                   "move it%s",
+                   folder->request->in_place ? " away first"
+                                             : ", or choose another folder with --out");
 }
 
 static bool check_names(sp_folder *folder, sp_error *error)

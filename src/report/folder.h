@@ -13,6 +13,7 @@ typedef struct sp_folder_request {
     const char *path;
     const char *const *names;  /* files that will surely be written; ends with NULL */
     const char *const *inputs; /* paths that the run reads; ends with NULL */
+    bool in_place;             /* the user cannot choose another folder */
 } sp_folder_request;
 
 /* For a program: until a folder is committed, SIGINT, SIGTERM and SIGHUP say that nothing was

@@ -197,7 +197,8 @@ static sp_folder_request request_for(sp_arena *arena, const sp_study *study, con
     static const char *const names[] = {"verdict.csv", "ladder.csv",    "assumptions.csv",
                                         "run.csv",     "scenario.yaml", SP_PAGE_FILE,
                                         NULL};
-    return (sp_folder_request){path, names, sp_input_paths(arena, study)};
+    return (sp_folder_request){
+        .path = path, .names = names, .inputs = sp_input_paths(arena, study)};
 }
 
 bool sp_check_ladder_folder(const sp_study *study, const char *path, sp_error *error)

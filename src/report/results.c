@@ -68,7 +68,8 @@ static sp_folder_request request_for(sp_arena *arena, const sp_study *study, sp_
     for (size_t i = 0; i < more.count; i++) names[SP_COUNT(files) + i] = more.tables[i].name;
     names[SP_COUNT(files) + more.count] = "run.csv";
     names[SP_COUNT(files) + more.count + 1] = SP_PAGE_FILE;
-    return (sp_folder_request){path, names, sp_input_paths(arena, study)};
+    return (sp_folder_request){
+        .path = path, .names = names, .inputs = sp_input_paths(arena, study)};
 }
 
 bool sp_check_results_folder(const sp_study *study, const char *path, sp_error *error)
@@ -171,8 +172,9 @@ static bool outlasts_redrawing(const char *name)
 
 static bool redraw(const sp_stored *stored, const char *image, sp_error *error)
 {
-    const sp_folder_request request = {stored->folder, (const char *const[]){SP_PAGE_FILE, NULL},
-                                       NULL};
+    const sp_folder_request request = {.path = stored->folder,
+                                       .names = (const char *const[]){SP_PAGE_FILE, NULL},
+                                       .in_place = true};
     sp_folder *const folder = sp_folder_begin(&request, error);
     if (!folder) return false;
     sp_folder_keep(folder, outlasts_redrawing);

@@ -142,6 +142,22 @@ TEST(a_ladder_has_a_page_that_plot_can_make)
     assert_string_equal(content("g", "report.html"), page);
 }
 
+TEST(plot_suggests_no_flag_that_it_lacks)
+{
+    scratch_file("copied.yaml",
+                 "cluster: {shards: 2, service: 1ms}\nworkload: {rate: 100/s}\nduration: 1s\n");
+    assert_int_equal(
+        without_gnuplot((const char *const[]){"run", "copied.yaml", "--out", "copied", NULL})
+            .status,
+        0);
+    assert_int_equal(remove(scratch_path("copied/.shardplan-files")), 0);
+    const program_run run = RUN("plot", "copied");
+    assert_int_equal(run.status, 2);
+    assert_contains(run.err, "move it away first");
+    assert_null(strstr(run.err, "--out"));
+    assert_contains(RUN("run", "copied.yaml", "--out", "copied").err, "--out");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -152,6 +168,7 @@ int main(void)
         cmocka_unit_test(the_page_is_written_without_gnuplot_and_says_what_it_leaves_out),
         cmocka_unit_test(a_plan_is_reproduced_by_the_command_on_its_page),
         cmocka_unit_test(a_ladder_has_a_page_that_plot_can_make),
+        cmocka_unit_test(plot_suggests_no_flag_that_it_lacks),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
