@@ -16,6 +16,13 @@ const sp_flag *sp_flag_at(const sp_command *command, size_t index)
     return NULL;
 }
 
+bool sp_takes_flag(const sp_command *command, const char *name)
+{
+    for (size_t i = 0; sp_flag_at(command, i); i++)
+        if (sp_equal(sp_flag_at(command, i)->name, name)) return true;
+    return false;
+}
+
 static size_t list_flags(const sp_command *command, const sp_flag **flags)
 {
     static const sp_flag help = {"help", NULL, "Shows this."};
@@ -77,8 +84,10 @@ bool sp_parse_arguments(const sp_command *command, int count, char **words, sp_a
     arguments->word_count = (size_t)(count - optind);
     if (sp_flag_value(arguments, "help")) return true;
     if (arguments->word_count > command->most_words)
-        return sp_fail(error, SP_NOWHERE, "'%.80s' is one word too many; write shardplan %s %s",
-                       arguments->words[command->most_words], command->name, command->usage);
+        return sp_fail(
+            error, SP_NOWHERE, "'%.80s' is one word too many; write shardplan %s %s%s",
+            arguments->words[command->most_words], command->name, command->usage,
+            sp_takes_flag(command, "scenario") ? ", and give a scenario with --scenario FILE" : "");
     return arguments->word_count >= command->fewest_words ||
            sp_fail(error, SP_NOWHERE, "something is missing; write shardplan %s %s", command->name,
                    command->usage);

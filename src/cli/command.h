@@ -50,6 +50,7 @@ extern const sp_command sp_schema_command;
 const sp_command *sp_command_at(size_t index);
 /* Through all its groups, without --help; NULL past the last. */
 const sp_flag *sp_flag_at(const sp_command *command, size_t index);
+bool sp_takes_flag(const sp_command *command, const char *name);
 
 /* `words` starts at the command's name. Every command also takes --help. */
 bool sp_parse_arguments(const sp_command *command, int count, char **words, sp_arguments *arguments,

@@ -19,9 +19,8 @@ static const char *names_of(sp_arena *arena, const sp_command *command)
         return sp_format(arena, "echo %s", joined(arena, sp_reference_topics));
     if (command->most_words == SP_UNPARSED)
         return sp_format(arena, "_shardplan_names %s", command->name);
-    for (size_t i = 0; sp_flag_at(command, i); i++)
-        if (sp_equal(sp_flag_at(command, i)->name, "list"))
-            return sp_format(arena, "_shardplan_names %s --list", command->name);
+    if (sp_takes_flag(command, "list"))
+        return sp_format(arena, "_shardplan_names %s --list", command->name);
     return NULL;
 }
 

@@ -127,6 +127,7 @@ TEST(settings_are_checked)
     assert_refused(ROUTE("key\n1\n", FOUR, "--set", "placement.key=user"), "no key 'user'");
     scratch_file("s.yaml", "cluster: {shards: 4}\ntenants: {cuont: 3}\n");
     assert_refused(ROUTE("key\n1\n", "--scenario", "s.yaml"), "did you mean 'count'");
+    assert_refused(RUN("route", "s.yaml", "keys.csv"), "--scenario FILE");
 }
 
 TEST(one_variant_is_chosen)
