@@ -1,6 +1,7 @@
 #include "base/csv_in.h"
 #include "placement/strategy.h"
 #include "support/simulate.h"
+#include "support/vectors.h"
 
 #include <string.h>
 
@@ -187,28 +188,10 @@ static void assert_matches_vectors(const char *name, const char *placement)
 
 TEST(real_systems_vectors_match)
 {
-    static const char *const hashes[] = {"xxh64", "murmur3", "fnv1a-32", "fnv1a-64", "crc32",
-                                         "md5",   "sha256",  "sha512",   "blake2b"};
-    for (size_t i = 0; i < SP_COUNT(hashes); i++)
-        assert_matches_vectors(hashes[i], FORMAT("hash: %s", hashes[i]));
-    static const char *const systems[][2] = {
-        {"jump", "jump, hash: identity"},
-        {"kafka", "kafka"},
-        {"kafka-librdkafka", "kafka, client: librdkafka"},
-        {"redis", "redis"},
-        {"postgres-text", "postgres, key_type: text"},
-        {"postgres-bigint", "postgres, key_type: integer"},
-        {"mongodb-string", "mongodb, key_type: text"},
-        {"mongodb-long", "mongodb, key_type: integer"},
-        {"cassandra", "cassandra"},
-        {"ketama", "ketama"},
-        {"vitess-hash", "vitess, vindex: hash"},
-        {"vitess-xxhash", "vitess, vindex: xxhash"},
-        {"elasticsearch", "elasticsearch, version: 8"},
-        {"elasticsearch-mod", "elasticsearch, version: 9.4"},
-    };
-    for (size_t i = 0; i < SP_COUNT(systems); i++)
-        assert_matches_vectors(systems[i][0], FORMAT("strategy: %s", systems[i][1]));
+    for (size_t i = 0; i < SP_COUNT(hash_vectors); i++)
+        assert_matches_vectors(hash_vectors[i], FORMAT("hash: %s", hash_vectors[i]));
+    for (size_t i = 0; i < SP_COUNT(system_vectors); i++)
+        assert_matches_vectors(system_vectors[i][0], FORMAT("strategy: %s", system_vectors[i][1]));
 }
 
 int main(void)

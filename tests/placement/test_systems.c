@@ -2,6 +2,7 @@
 #include "base/csv_in.h"
 #include "fixture.h"
 #include "placement/systems/tokens.h"
+#include "support/vectors.h"
 
 #include <inttypes.h>
 #include <nettle/des.h>
@@ -78,38 +79,18 @@ static const char *shard_of_row(const sp_csv_in *in, void *context)
 
 TEST(every_hash_matches_its_vectors)
 {
-    static const char *const names[] = {"murmur3", "fnv1a-32", "fnv1a-64", "crc32",
-                                        "md5",     "sha256",   "sha512",   "blake2b"};
-    for (size_t i = 0; i < SP_COUNT(names); i++)
-        check_file(names[i], shard_of_row,
-                   &(routers){.yaml = sp_format(scratch_arena(), "hash: %s", names[i])});
+    for (size_t i = 0; i < SP_COUNT(hash_vectors); i++)
+        check_file(hash_vectors[i], shard_of_row,
+                   &(routers){.yaml = sp_format(scratch_arena(), "hash: %s", hash_vectors[i])});
     assert_string_equal(route("hash, hash: char-sum", 1000, "abé"), "559");
 }
 
 TEST(every_system_matches_its_vectors)
 {
-    static const char *const files[][2] = {
-        {"kafka", "kafka"},
-        {"kafka-librdkafka", "kafka, client: librdkafka"},
-        {"redis", "redis"},
-        {"postgres-text", "postgres, key_type: text"},
-        {"postgres-bigint", "postgres, key_type: integer"},
-        {"mongodb-string", "mongodb, key_type: text"},
-        {"mongodb-long", "mongodb, key_type: integer"},
-        {"cassandra", "cassandra"},
-        {"ketama", "ketama"},
-        {"vitess-hash", "vitess, vindex: hash"},
-        {"vitess-xxhash", "vitess, vindex: xxhash"},
-        {"elasticsearch", "elasticsearch, version: 8"},
-        {"elasticsearch", "elasticsearch, version: 9.3.1"},
-        {"elasticsearch", "elasticsearch, version: opensearch"},
-        {"elasticsearch-mod", "elasticsearch, version: 9.4"},
-        {"elasticsearch-mod", "elasticsearch, version: 9.10"},
-        {"postgres-uuid", "postgres, key_type: uuid"},
-    };
-    for (size_t i = 0; i < SP_COUNT(files); i++)
-        check_file(files[i][0], shard_of_row,
-                   &(routers){.yaml = sp_format(scratch_arena(), "{strategy: %s}", files[i][1])});
+    for (size_t i = 0; i < SP_COUNT(system_vectors); i++)
+        check_file(
+            system_vectors[i][0], shard_of_row,
+            &(routers){.yaml = sp_format(scratch_arena(), "{strategy: %s}", system_vectors[i][1])});
 }
 
 enum { CASSANDRA, MONGODB_STRING, MONGODB_LONG, VITESS_HASH, VITESS_XXHASH, TOKEN_FILES };
