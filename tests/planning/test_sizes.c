@@ -79,6 +79,29 @@ TEST(generated_keys_are_judged_on_an_unlucky_draw)
     }
 }
 
+TEST(a_size_is_confirmed_on_fresh_replications)
+{
+    static const char cluster[] =
+        "cluster: {shards: 2, workers: 1, service: {type: exponential, mean: 1ms}}\nworkload: "
+        "{rate: 1000/s}\nwarmup: 100ms\nslo: [p99 < 1s]\n";
+    const char *const yaml = TEXT(EVEN "%s", cluster);
+    sp_error error = {0};
+    sp_plan plan;
+    const sp_node *const tree = sp_yaml_parse(scratch_arena(), yaml, strlen(yaml), "test", &error);
+    assert_true(sp_plan_tree(tree, NULL, &(sp_plan_options){.figures_only = true}, &plan, &error));
+    assert_int_equal(plan.shards, 2);
+    /* The search draws on the first replications, as a plain run of the same length does. */
+    const sp_results *const first =
+        simulate("%stenants: {count: 2520}\nplacement: {strategy: directory}\nduration: "
+                 "%.17gms\nreplications: %u\n",
+                 cluster, plan.result.duration, plan.result.replications);
+    const sp_estimate searched = estimate_of(first, NULL, NULL, "mean");
+    const double confirmed = sp_figure_of(&plan.result, 0, "mean")->value;
+    assert_true(fabs(confirmed - searched.value) > 1e-9);
+    assert_near(confirmed, searched.value, 2 * (searched.high - searched.low));
+    sp_plan_free(&plan);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -86,6 +109,7 @@ int main(void)
         cmocka_unit_test(headroom_that_is_met_exactly_costs_no_shard),
         cmocka_unit_test(agrees_with_a_sweep_on_skewed_keys),
         cmocka_unit_test(generated_keys_are_judged_on_an_unlucky_draw),
+        cmocka_unit_test(a_size_is_confirmed_on_fresh_replications),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
