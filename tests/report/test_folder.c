@@ -90,7 +90,8 @@ TEST(a_foreign_file_in_the_way_is_refused)
     put(path, "b.csv", "mine");
     put(path, "plots", "mine");
     sp_error error;
-    assert_false(sp_folder_check(&(sp_folder_request){path, LIST("b.csv"), NULL}, &error));
+    assert_false(
+        sp_folder_check(&(sp_folder_request){.path = path, .names = LIST("b.csv")}, &error));
     assert_int_equal(error.status, SP_BAD_INPUT);
     assert_contains(error.message, "foreign/b.csv: something that shardplan did not write");
     const sp_folder_request unannounced = {.path = path};
@@ -107,11 +108,12 @@ TEST(an_input_is_neither_replaced_nor_removed)
     const char *const alias = scratch_path("alias.csv");
     assert_int_equal(symlink(inside(path, "b.csv"), alias), 0);
     sp_error error;
-    assert_false(sp_folder_check(&(sp_folder_request){path, LIST("b.csv"), LIST(alias)}, &error));
+    assert_false(sp_folder_check(
+        &(sp_folder_request){.path = path, .names = LIST("b.csv"), .inputs = LIST(alias)}, &error));
     assert_int_equal(error.status, SP_BAD_INPUT);
     assert_contains(error.message, "this run reads the file");
-    assert_true(
-        write_all(&(sp_folder_request){path, NULL, LIST(alias)}, LIST("a.csv"), "2", &error));
+    assert_true(write_all(&(sp_folder_request){.path = path, .inputs = LIST(alias)}, LIST("a.csv"),
+                          "2", &error));
     assert_string_equal(listing(path), "a.csv=2 b.csv=1 ");
     run(path, LIST("b.csv"), "3");
     assert_string_equal(listing(path), "b.csv=3 ");
