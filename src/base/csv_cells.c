@@ -167,3 +167,15 @@ bool sp_is_totals_label(const char *text)
         if (sp_same_word(labels[i], label)) return true;
     return false;
 }
+
+bool sp_csv_in_looks_like_totals(const sp_csv_in *in)
+{
+    bool labelled = false;
+    for (size_t i = 0; i < in->row.width; i++) {
+        const char *const text = sp_csv_cell(&in->stream.rows, &in->row, i);
+        if (!*text) continue;
+        if (!(labelled ? sp_csv_is_figure(text) : sp_is_totals_label(text))) return false;
+        labelled = true;
+    }
+    return labelled;
+}

@@ -107,5 +107,7 @@ bool sp_csv_in_date(sp_csv_in *in, size_t column, sp_instant *instant, sp_error 
 /* "Total", "Grand total:", "Sum" and the like. A tenant may have such a name too, so the caller
  * should also look at the row's place or figures. */
 bool sp_is_totals_label(const char *text);
+/* Whether the row, in all the file's columns, is such a label and then only figures or gaps. */
+bool sp_csv_in_looks_like_totals(const sp_csv_in *in);
 
 #endif

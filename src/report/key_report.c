@@ -127,8 +127,12 @@ void sp_print_key_ratings(sp_arena *arena, FILE *out, const sp_key_ratings *rati
     const sp_screen screen = sp_screen_of(out);
     const sp_table columns = column_table(arena, ratings);
     print_title(&screen,
-                sp_format(arena, "Rows in the sample: %s.",
-                          sp_show((double)ratings->rows, SP_UNIT_COUNT).text),
+                sp_format(arena, "Rows in the sample: %s%s.",
+                          sp_show((double)ratings->rows, SP_UNIT_COUNT).text,
+                          ratings->totals_line
+                              ? sp_format(arena, ", without the totals row on line %ld",
+                                          ratings->totals_line)
+                              : ""),
                 format);
     sp_table_print(out, &columns, format);
     putc('\n', out);

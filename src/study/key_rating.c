@@ -192,16 +192,55 @@ static void start_ratings(sp_arena *arena, const sp_csv_in *in, sp_key_ratings *
     }
 }
 
-static bool read_rows(sp_csv_in *in, sp_key_column *read, sp_key_ratings *ratings, sp_error *error)
+typedef struct sample_row {
+    sp_key *keys;
+    sp_pos pos; /* its line is 0 if there is no row */
+} sample_row;
+
+static bool add_row(sample_row row, sp_key_column *read, sp_key_ratings *ratings, sp_error *error)
 {
-    for (; sp_csv_in_next(in, error); ratings->rows++) {
-        for (size_t i = 0; i < ratings->count; i++) {
-            const sp_key key = sp_key_in_cell(in, i);
-            ratings->columns[i].empty += !key.length;
-            if (key.length && !sp_key_column_add(&read[i], key, sp_csv_in_pos(in), error))
-                return false;
-        }
+    for (size_t i = 0; i < ratings->count; i++) {
+        ratings->columns[i].empty += !row.keys[i].length;
+        if (row.keys[i].length && !sp_key_column_add(&read[i], row.keys[i], row.pos, error))
+            return false;
     }
+    ratings->rows++;
+    return true;
+}
+
+static sample_row copy_row(sp_arena *arena, sample_row row, size_t count)
+{
+    const sample_row copy = {SP_NEW(arena, sp_key, count), row.pos};
+    for (size_t i = 0; i < count; i++)
+        copy.keys[i] =
+            (sp_key){sp_copy(arena, row.keys[i].text, row.keys[i].length), row.keys[i].length};
+    return copy;
+}
+
+/* A totals row is the first or the last, and the only one of its look; otherwise its label is just
+ * a value. So the first such row is held back until the rest of the file tells. */
+static bool read_rows(sp_arena *arena, sp_csv_in *in, sp_key_column *read, sp_key_ratings *ratings,
+                      sp_error *error)
+{
+    sample_row row = {.keys = SP_NEW(arena, sp_key, ratings->count)};
+    sample_row held = {0};
+    bool held_first = false;
+    while (sp_csv_in_next(in, error)) {
+        row.pos = sp_csv_in_pos(in);
+        for (size_t i = 0; i < ratings->count; i++) row.keys[i] = sp_key_in_cell(in, i);
+        const bool like_totals = sp_csv_in_looks_like_totals(in);
+        if (like_totals && !held.keys) {
+            held = copy_row(arena, row, ratings->count);
+            held_first = !ratings->rows;
+            continue;
+        }
+        if (held.pos.line && (like_totals || !held_first)) {
+            if (!add_row(held, read, ratings, error)) return false;
+            held.pos.line = 0;
+        }
+        if (!add_row(row, read, ratings, error)) return false;
+    }
+    ratings->totals_line = held.pos.line;
     return !sp_csv_in_failed(in) &&
            (ratings->rows || sp_fail(error, (sp_pos){.file = sp_csv_in_pos(in).file},
                                      "the file has only a header; it needs rows to rate"));
@@ -216,7 +255,7 @@ bool sp_rate_keys(sp_arena *arena, const sp_csv_request *file, uint32_t shards,
     start_ratings(arena, in, ratings);
     sp_key_column *const read = SP_NEW(arena, sp_key_column, ratings->count);
     for (size_t i = 0; i < ratings->count; i++) read[i].tally.arena = SP_NEW(arena, sp_arena, 1);
-    bool done = read_rows(in, read, ratings, error);
+    bool done = read_rows(arena, in, read, ratings, error);
     sp_csv_in_close(in);
     for (size_t i = 0; i < ratings->count; i++) {
         sample column = {.arena = read[i].tally.arena, .shards = shards};

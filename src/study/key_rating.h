@@ -32,6 +32,7 @@ typedef struct sp_key_rating {
 
 typedef struct sp_key_ratings {
     size_t rows, count, spread_count;
+    long totals_line; /* of a totals row that was left out, or 0 */
     uint32_t shards;
     sp_key_rating *columns;
 } sp_key_ratings;

@@ -109,6 +109,27 @@ TEST(a_real_trace_gives_its_known_figures)
     assert_near(under(&column[5], "identity")->imbalance, 450 * 4.0 / 999, 1e-12);
 }
 
+TEST(a_totals_row_is_not_a_sample_row)
+{
+    static const struct {
+        const char *rows;
+        size_t counted;
+    } files[] = {
+        {"a,1,5\nb,2,6\nTotal,,11\n", 2},       {"Grand total:,3,11\na,1,5\nb,2,6\n", 2},
+        {"a,1,5\nb,2,6\n,Total,11\n\n", 2},     {"a,1,5\nSum,2,6\nb,3,7\n", 3},
+        {"total,1,5\nnet,2,6\ntotal,3,7\n", 3}, {"a,x,5\nb,y,6\nTotal,z,7\n", 3},
+    };
+    for (size_t i = 0; i < SP_COUNT(files); i++) {
+        const char *const text = sp_format(scratch_arena(), "name,id,amount\n%s", files[i].rows);
+        const sp_key_ratings ratings = rate(scratch_file("t.csv", text), 2);
+        assert_int_equal(ratings.rows, files[i].counted);
+        assert_int_equal(ratings.columns[2].distinct, files[i].counted);
+    }
+    scratch_file("t.csv", "name,amount\na,5\nb,6\nTotal,11\n");
+    assert_contains(RUN("keys", "t.csv", "--column", "amount").out,
+                    "2, without the totals row on line 4");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -119,6 +140,7 @@ int main(void)
         cmocka_unit_test(csv_is_one_table),
         cmocka_unit_test(unclear_files_are_refused),
         cmocka_unit_test(a_real_trace_gives_its_known_figures),
+        cmocka_unit_test(a_totals_row_is_not_a_sample_row),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
