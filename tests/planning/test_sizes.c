@@ -98,7 +98,7 @@ TEST(a_size_is_confirmed_on_fresh_replications)
     const sp_estimate searched = estimate_of(first, NULL, NULL, "mean");
     const double confirmed = sp_figure_of(&plan.result, 0, "mean")->value;
     assert_true(fabs(confirmed - searched.value) > 1e-9);
-    assert_near(confirmed, searched.value, 2 * (searched.high - searched.low));
+    assert_near(confirmed, searched.value, 2 * (searched.ci_high - searched.ci_low));
     sp_plan_free(&plan);
 }
 
