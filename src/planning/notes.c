@@ -29,6 +29,7 @@ static const char *say_limit(const sp_planner *planner, sp_limit limit)
     case SP_LIMIT_SLO: return "the slo";
     case SP_LIMIT_DISK: return SAY("disk: the fullest reaches %s", SHARE(planner->max_disk));
     case SP_LIMIT_MEMORY: return "memory: the hot data no longer fits";
+    case SP_LIMIT_OVERLOAD: return "overload: at the peak a machine falls behind";
     case SP_LIMIT_LOSS: return "the loss: a shard cannot answer after it";
     default:
         return SAY("utilization: the busiest machine reaches %s", SHARE(planner->max_utilization));

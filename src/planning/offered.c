@@ -2,6 +2,7 @@
  * own arithmetic is rough, `least` errs low. */
 #include "model/demand.h"
 #include "planning/planner.h"
+#include "study/evidence.h"
 
 typedef struct shard_offer {
     double likely, least;
@@ -151,7 +152,8 @@ static void find_floors(const sp_model *model, sp_survive survive, sp_offered *o
 
 sp_offered sp_work_out_offer(const sp_model *model, sp_survive survive, double load)
 {
-    sp_offered offered = {.exact = model->demand.exact, .only_widens = true};
+    sp_offered offered = {.exact = model->demand.exact && !sp_hour_of_trace(model),
+                          .only_widens = true};
     for (uint32_t s = 0; s < model->cluster.shards; s++) {
         const shard_offer offer = offer_to(model, s, 0);
         offered.healthy = fmax(offered.healthy, offer.likely);

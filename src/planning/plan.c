@@ -80,7 +80,7 @@ static void describe_size(sp_planner *planner, const sp_candidate *chosen, const
     sp_plan *const plan = planner->plan;
     const sp_cluster *const cluster = &chosen->model->cluster;
     const sp_value *const restore_rate = &planner->written->data.restore_rate;
-    const sp_fullness full = sp_fullness_in(planner, chosen->model, plan->horizon);
+    const sp_fullness full = sp_peak_fullness(planner, chosen->model);
     plan->shards = cluster->shards;
     plan->machines = cluster->machines;
     plan->cost = sp_monthly_cost(chosen->model);

@@ -54,7 +54,6 @@ static sp_ruling ruled_out(sp_limit limit, const char *why, double utilization)
                        .utilization = utilization};
 }
 
-/* Under a retention the data may shrink first, but it is never largest between the two ends. */
 static sp_ruling by_arithmetic(sp_planner *planner, const sp_candidate *candidate)
 {
     const sp_offered *const offered = &candidate->offered;
@@ -69,19 +68,16 @@ static sp_ruling by_arithmetic(sp_planner *planner, const sp_candidate *candidat
                              SHARE(planner->max_utilization),
                              planner->options->survive ? " after the loss" : "", SHARE(busiest)),
                          busiest);
-    for (int today = 0; today <= planner->written->data.retention.present; today++) {
-        const sp_fullness full =
-            sp_fullness_in(planner, candidate->model, today ? 0 : planner->plan->horizon);
-        const sp_limit limit = sp_storage_limit(planner, full);
-        if (limit == SP_LIMIT_DISK)
-            return ruled_out(limit,
-                             SAY("plan.max_disk of %s (the fullest disk is at %s)",
-                                 SHARE(planner->max_disk), SHARE(full.disk)),
-                             busiest);
-        if (limit)
-            return ruled_out(limit, SAY("memory (the hot data needs %s of it)", SHARE(full.memory)),
-                             busiest);
-    }
+    const sp_fullness full = sp_peak_fullness(planner, candidate->model);
+    const sp_limit limit = sp_storage_limit(planner, full);
+    if (limit == SP_LIMIT_DISK)
+        return ruled_out(limit,
+                         SAY("plan.max_disk of %s (the fullest disk is at %s)",
+                             SHARE(planner->max_disk), SHARE(full.disk)),
+                         busiest);
+    if (limit)
+        return ruled_out(limit, SAY("memory (the hot data needs %s of it)", SHARE(full.memory)),
+                         busiest);
     return ruled_out(SP_LIMIT_NONE, NULL, busiest);
 }
 

@@ -148,6 +148,16 @@ sp_fullness sp_fullness_in(const sp_planner *planner, const sp_model *model, dou
     return fullest;
 }
 
+/* Under a retention the data may shrink first, but it is never largest between the two ends. */
+sp_fullness sp_peak_fullness(const sp_planner *planner, const sp_model *model)
+{
+    const sp_fullness last = sp_fullness_in(planner, model, planner->plan->horizon);
+    if (!planner->written->data.retention.present) return last;
+    const sp_fullness first = sp_fullness_in(planner, model, 0);
+    return (sp_fullness){fmax(first.bytes, last.bytes), fmax(first.disk, last.disk),
+                         fmax(first.memory, last.memory)};
+}
+
 sp_fullness sp_least_fullness(const sp_planner *planner, const sp_model *model, double month)
 {
     const sp_placement *const placement = &model->main.placement;

@@ -145,6 +145,12 @@ static bool is_clear_of(const sp_figure *figure, double limit)
     return figure->exact || !(fabs(limit - figure->value) < 2 * fabs(end - figure->value));
 }
 
+/* Only a short steady pilot can be overloaded by chance. */
+static bool is_scripted(const sp_planner *planner)
+{
+    return planner->written->events.count || planner->written->workload.trace.self.present;
+}
+
 static void judge_line(sp_planner *planner, const sp_slo_result *slo, sp_trial trial,
                        const char *when, sp_ruling *ruling)
 {
@@ -156,10 +162,7 @@ static void judge_line(sp_planner *planner, const sp_slo_result *slo, sp_trial t
     const bool on_right_side =
         line->comparison[0] == '<' ? figure->value < line->limit : figure->value > line->limit;
     const bool holds = slo->judgement == SP_PASS || (slo->judgement == SP_UNSURE && on_right_side);
-    /* Only a short steady pilot can be overloaded by chance. */
-    const bool scripted =
-        planner->written->events.count || planner->written->workload.trace.self.present;
-    const bool hopeless = overloaded && (scripted || ruling->utilization > 1.05);
+    const bool hopeless = overloaded && (is_scripted(planner) || ruling->utilization > 1.05);
     const sp_judgement judgement = clear || hopeless ? slo->judgement : SP_UNSURE;
     if (judgement == SP_PASS) return;
     ruling->by_outages |= is_of_outages(line);
@@ -184,13 +187,35 @@ static void judge_utilization(sp_planner *planner, const sp_figure *figure, sp_t
                     SHARE(planner->max_utilization), when, SHARE(figure->value)));
 }
 
+/* Headroom is kept at the peak, which in a long trace is its busiest hour. */
+static sp_figure peak_utilization(const sp_result *result)
+{
+    sp_figure figure = *sp_figure_of(result, 0, "utilization");
+    const double factor = fmax(1, result->busiest_hour / figure.value);
+    figure.value *= factor;
+    figure.low *= factor;
+    figure.high *= factor;
+    return figure;
+}
+
+/* A mean with room to spare can hide a surge that the machines cannot keep up with. */
+static void judge_overload(sp_planner *planner, const sp_overload *overload, const char *when,
+                           sp_ruling *ruling)
+{
+    if (!is_scripted(planner) || overload->load <= 1) return;
+    add_finding(ruling, SP_FAIL, false, SP_LIMIT_OVERLOAD,
+                SAY("an overload%s (the busiest machine is at %s for %s)", when,
+                    SHARE(overload->load),
+                    sp_show((overload->end - overload->start) * SP_SECOND, SP_UNIT_TIME).text));
+}
+
 static void judge(sp_planner *planner, const sp_candidate *candidate, sp_trial trial,
                   bool after_loss, const sp_result *result, sp_ruling *ruling)
 {
     const char *const when = after_loss ? " after the loss" : "";
     const sp_figure *const p99 = sp_figure_of(result, 0, "p99");
-    const sp_figure *const utilization = sp_figure_of(result, 0, "utilization");
-    ruling->utilization = fmax(ruling->utilization, utilization->value);
+    const sp_figure utilization = peak_utilization(result);
+    ruling->utilization = fmax(ruling->utilization, utilization.value);
     if (p99->note == SP_NOTE_OVERLOADED) {
         ruling->p99 = ruling->low = ruling->high = NAN;
     } else if (!after_loss || p99->value > ruling->p99) {
@@ -203,9 +228,10 @@ static void judge(sp_planner *planner, const sp_candidate *candidate, sp_trial t
         add_finding(ruling, SP_FAIL, false, SP_LIMIT_LOSS,
                     "the loss itself, which leaves requests with no shard to answer them");
     if (!candidate->offered.exact && !trial.idle)
-        judge_utilization(planner, utilization, trial, when, ruling);
+        judge_utilization(planner, &utilization, trial, when, ruling);
     for (size_t i = 0; i < result->slo_count; i++)
         judge_line(planner, &result->slos[i], trial, when, ruling);
+    if (!trial.idle) judge_overload(planner, &result->overload, when, ruling);
 }
 
 static void run_and_judge(sp_planner *planner, const sp_candidate *candidate, sp_trial trial,

@@ -12,6 +12,7 @@ static const char *const limit_names[] = {
     [SP_LIMIT_NONE] = "",
     [SP_LIMIT_SLO] = "slo",
     [SP_LIMIT_UTILIZATION] = "utilization",
+    [SP_LIMIT_OVERLOAD] = "overload",
     [SP_LIMIT_DISK] = "disk",
     [SP_LIMIT_MEMORY] = "memory",
     [SP_LIMIT_LOSS] = "loss",

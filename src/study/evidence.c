@@ -119,6 +119,28 @@ static bool is_lock_overloaded(const sp_evidence *evidence)
     return !evidence->has_queues && !is_capped && evidence->model->demand.lock_load >= 1;
 }
 
+uint32_t sp_hour_of_trace(const sp_model *model)
+{
+    if (model->traffic->kind != SP_ARRIVALS_TRACE) return 0;
+    const double hours = model->duration * model->spec->workload.trace.speedup.number / SP_HOUR;
+    return hours > 1 ? (uint32_t)fmax(1, round(model->intervals / hours)) : 0;
+}
+
+static void note_busiest_hour(sp_evidence *evidence, uint32_t machine, uint32_t workers)
+{
+    const sp_model *const model = evidence->model;
+    const size_t hour = sp_hour_of_trace(model);
+    const double *const work = evidence->totals->counts.work + machine;
+    if (!hour || workers == SP_UNLIMITED) return;
+    const double capacity = (double)hour * capacity_of(model, workers);
+    double offered = 0;
+    for (size_t i = 0; i < model->intervals; i++) {
+        offered += work[i * model->cluster.machines];
+        if (i >= hour) offered -= work[(i - hour) * model->cluster.machines];
+        evidence->busiest_hour = fmax(evidence->busiest_hour, offered / capacity);
+    }
+}
+
 static void gather_load(sp_evidence *evidence)
 {
     const sp_model *const model = evidence->model;
@@ -145,6 +167,7 @@ static void gather_load(sp_evidence *evidence)
                     ? NAN
                     : utilization[m] / (workers * model->duration * model->replications);
             overloaded |= note_overload(evidence, s, m);
+            note_busiest_hour(evidence, m, workers);
             if (workers == SP_UNLIMITED ||
                 (evidence->has_queues && utilization[m] <= utilization[evidence->busiest_machine]))
                 continue;

@@ -19,6 +19,7 @@ typedef struct sp_evidence {
     uint32_t busiest_machine, busiest_shard, hot_shard, overloaded_shards;
     bool has_queues;
     sp_overload overload;
+    double busiest_hour;
     sp_blast_radius blast_radius;
     const double *hot_shares; /* under other draws of the placement, in rising order */
     size_t hot_share_draws;
@@ -26,6 +27,9 @@ typedef struct sp_evidence {
 
 void sp_evidence_gather(sp_evidence *evidence, const sp_totals *totals, const sp_outages *outages,
                         sp_arena *arena);
+
+/* The intervals that play one recorded hour; 0 without a trace that is longer than that. */
+uint32_t sp_hour_of_trace(const sp_model *model);
 
 /* In luck.c: */
 void sp_draw_hot_shares(sp_evidence *evidence);

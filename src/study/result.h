@@ -122,6 +122,7 @@ typedef struct sp_result {
     sp_remedies remedies;
     sp_neighbours neighbours;
     sp_overload overload;
+    double busiest_hour; /* any machine's highest utilization in one hour of a trace, or 0 */
 } sp_result;
 
 /* `query` is 0 for the whole mix. The metric must be in the table. */

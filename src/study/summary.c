@@ -97,6 +97,7 @@ static void fill_background(const sp_evidence *evidence, sp_result *result)
     }
     result->saturated = evidence->totals->counts.saturated;
     result->overload = evidence->overload;
+    result->busiest_hour = evidence->busiest_hour;
     result->placed_by_luck = is_placed_by_luck(model);
     result->has_failover = model->cluster.failover > 0 && model->cluster.most_replicas > 1;
     result->has_zone_failures = model->failures.parts[SP_PART_ZONE].count > 0;

@@ -33,6 +33,42 @@ TEST(data_grows_at_the_daily_mean_and_stops_at_the_retention)
     assert_near(hot.runway, 5.4e12 / 138.24e9 / (365.0 / 12), 0.001);
 }
 
+TEST(data_that_a_retention_shrinks_is_reported_at_its_largest)
+{
+    const sp_plan plan =
+        plan_of(KEEP, EVEN DISKS INSERTS "}\ngrowth: {horizon: 1y}\n"
+                                         "data: {size: 36TB, row: 400B, retention: 10d}");
+    assert_int_equal(plan.judgement, SP_FAIL);
+    assert_near(plan.disk, 36.0 / 10 / 4, 1e-9);
+}
+
+/* On average two shards are at 65%, but in the surge they are at 250%, and six at 83%. */
+TEST(a_size_that_a_surge_overloads_fails_without_an_slo)
+{
+    const char *const yaml = EVEN "workload: {rate: 890/s, arrivals: even}\n"
+                                  "events: [{at: 0.2s, for: 0.1s, surge: {factor: 5.6}}]\n"
+                                  "cluster: {workers: 1, service: 1ms, shards: ";
+    const sp_plan tight = plan_of(KEEP, TEXT("%s2}", yaml));
+    assert_int_equal(tight.judgement, SP_FAIL);
+    assert_int_equal(tight.binds, SP_LIMIT_OVERLOAD);
+    assert_int_equal(plan_of(KEEP, TEXT("%s6}", yaml)).judgement, SP_PASS);
+}
+
+/* A request a minute, and three in the second of four hours: 30% and 90%, or 45% on average. */
+TEST(a_long_trace_keeps_its_headroom_in_the_busiest_hour)
+{
+    sp_builder rows;
+    FILE *const out = sp_builder_open(&rows);
+    fputs("time,tenant\n", out);
+    for (int at = 0; at <= 4 * 3600; at += at / 3600 == 1 ? 20 : 60) fprintf(out, "%d.5,a\n", at);
+    const sp_plan plan =
+        plan_of(KEEP, TEXT("cluster: {shards: 1, workers: 1, service: 18s}\n"
+                           "workload: {trace: {file: '%s', columns: {time: time, tenant: tenant}}}",
+                           scratch_file("t.csv", sp_builder_close(&rows, scratch_arena()))));
+    assert_int_equal(plan.judgement, SP_FAIL);
+    assert_near(plan.max_rate / plan.rate, 0.7 / 0.9, 0.015);
+}
+
 TEST(keep_reports_the_runway_under_growth)
 {
     const char *const yaml = EVEN "cluster: {shards: 10, workers: 1, service: 1ms}\n"
@@ -129,6 +165,9 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(inserts_fill_the_disks),
         cmocka_unit_test(data_grows_at_the_daily_mean_and_stops_at_the_retention),
+        cmocka_unit_test(data_that_a_retention_shrinks_is_reported_at_its_largest),
+        cmocka_unit_test(a_size_that_a_surge_overloads_fails_without_an_slo),
+        cmocka_unit_test(a_long_trace_keeps_its_headroom_in_the_busiest_hour),
         cmocka_unit_test(keep_reports_the_runway_under_growth),
         cmocka_unit_test(new_tenants_leave_the_largest_as_it_is),
         cmocka_unit_test(survivors_carry_the_load),
