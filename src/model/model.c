@@ -11,7 +11,7 @@ sp_traffic_request sp_traffic_request_of(sp_arena *arena, const sp_scenario_spec
     const sp_workload_spec *const workload = &spec->workload;
     const char **const names = SP_NEW(arena, const char *, workload->queries.count);
     for (size_t i = 0; i < workload->queries.count; i++)
-        names[i] = SP_ITEM(workload->queries, sp_query_spec, i)->self.name;
+        names[i] = sp_query_at(workload, i)->self.name;
     return (sp_traffic_request){
         .tenants = &spec->tenants,
         .keys = &spec->keys,

@@ -21,14 +21,14 @@ bool sp_check_scenario(const void *scenario, sp_error *error)
                        "10s, reshard: {shards: N}}]");
     bool inserts = false;
     for (size_t i = 0; i < workload->queries.count; i++)
-        inserts |= SP_ITEM(workload->queries, sp_query_spec, i)->kind.word == SP_KIND_INSERT;
+        inserts |= sp_query_at(workload, i)->kind.word == SP_KIND_INSERT;
     if (spec->data.row.present && !inserts)
         return sp_fail(
             error, spec->data.row.pos,
             "data.row is what an insert adds, and no query is one; give a query kind: insert");
     if (workload->trace.columns.query.present || workload->queries.count == 1) return true;
     for (size_t i = 0; i < workload->queries.count; i++) {
-        const sp_query_spec *const query = SP_ITEM(workload->queries, sp_query_spec, i);
+        const sp_query_spec *const query = sp_query_at(workload, i);
         if (query->share.present || sp_is_follow_up(workload, query) ||
             sp_is_run_by_event(spec, query))
             continue;

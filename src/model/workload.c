@@ -169,8 +169,7 @@ static const sp_field workload_fields[] = {
 static double total_share(const sp_workload_spec *spec)
 {
     double total = 0;
-    for (size_t i = 0; i < spec->queries.count; i++)
-        total += SP_ITEM(spec->queries, sp_query_spec, i)->share.number;
+    for (size_t i = 0; i < spec->queries.count; i++) total += sp_query_at(spec, i)->share.number;
     return total;
 }
 
@@ -235,7 +234,7 @@ double *sp_query_shares(sp_arena *arena, const sp_workload_spec *spec)
     double *const shares = SP_NEW(arena, double, spec->queries.count);
     const double total = total_share(spec);
     for (size_t i = 0; i < spec->queries.count && total > 0; i++)
-        shares[i] = SP_ITEM(spec->queries, sp_query_spec, i)->share.number / total;
+        shares[i] = sp_query_at(spec, i)->share.number / total;
     if (spec->queries.count == 1) shares[0] = 1;
     return shares;
 }
@@ -245,7 +244,7 @@ bool sp_find_query(const sp_workload_spec *spec, const sp_value *name, uint32_t 
 {
     sp_hint hint = {.typed = name->text};
     for (*query = 0; *query < spec->queries.count; ++*query) {
-        const char *const known = SP_ITEM(spec->queries, sp_query_spec, *query)->self.name;
+        const char *const known = sp_query_at(spec, *query)->self.name;
         if (sp_equal(known, name->text)) return true;
         sp_hint_offer(&hint, known);
     }
@@ -269,7 +268,7 @@ static bool names(const sp_list *follow_ups, const char *query)
 bool sp_is_follow_up(const sp_workload_spec *spec, const sp_query_spec *query)
 {
     for (size_t i = 0; i < spec->queries.count; i++) {
-        const sp_query_spec *const other = SP_ITEM(spec->queries, sp_query_spec, i);
+        const sp_query_spec *const other = sp_query_at(spec, i);
         if (names(&other->then, query->self.name) || names(&other->later, query->self.name))
             return true;
     }

@@ -42,6 +42,11 @@ typedef struct sp_workload_spec {
 
 extern const sp_block sp_workload_block;
 
+static inline const sp_query_spec *sp_query_at(const sp_workload_spec *spec, size_t index)
+{
+    return SP_ITEM(spec->queries, sp_query_spec, index);
+}
+
 /* The number of the query that a value names. */
 bool sp_find_query(const sp_workload_spec *spec, const sp_value *name, uint32_t *query,
                    sp_error *error);

@@ -6,18 +6,13 @@
 
 #include <math.h>
 
-static const sp_query_spec *query_at(const sp_workload_spec *workload, size_t index)
-{
-    return SP_ITEM(workload->queries, sp_query_spec, index);
-}
-
 /* Any write outranks any read, since only a move or sharding takes writes off a machine. */
 static size_t query_to_move(const sp_workload_spec *workload, const double *shares)
 {
     size_t best = 0;
     double highest = 0;
     for (size_t i = 0; i < workload->queries.count; i++) {
-        const bool writes = query_at(workload, i)->kind.word != SP_KIND_READ;
+        const bool writes = sp_query_at(workload, i)->kind.word != SP_KIND_READ;
         const double rank = shares[i] + (writes && shares[i] > 0);
         if (rank <= highest) continue;
         highest = rank;
@@ -33,7 +28,8 @@ static double share_of_data_moved(const sp_footing *footing, const double *share
     double moved_inserts = 0;
     double moved = 0;
     for (size_t i = 0; i < workload->queries.count; i++) {
-        const double inserted = query_at(workload, i)->kind.word == SP_KIND_INSERT ? shares[i] : 0;
+        const double inserted =
+            sp_query_at(workload, i)->kind.word == SP_KIND_INSERT ? shares[i] : 0;
         inserts += inserted;
         if (!footing->moves[i]) continue;
         moved_inserts += inserted;
@@ -58,7 +54,7 @@ static bool choose_table(sp_footing *footing, sp_error *error)
     footing->moves = moves;
     for (size_t i = 0; i < workload->queries.count; i++) {
         if (!moves[i]) continue;
-        const char *const name = query_at(workload, i)->self.name;
+        const char *const name = sp_query_at(workload, i)->self.name;
         footing->moved_names = footing->moved_names
                                    ? sp_format(footing->arena, "%s, %s", footing->moved_names, name)
                                    : name;
@@ -117,7 +113,7 @@ static const char *why_untried(const sp_footing *footing, sp_rung_kind kind)
     bool reads = false;
     bool stays = false;
     for (size_t i = 0; i < spec->workload.queries.count; i++) {
-        reads |= query_at(&spec->workload, i)->kind.word == SP_KIND_READ;
+        reads |= sp_query_at(&spec->workload, i)->kind.word == SP_KIND_READ;
         stays |= !footing->moves[i];
     }
     if ((kind == SP_RUNG_CACHE || kind == SP_RUNG_REPLICAS) && !reads) return "no query reads";

@@ -41,11 +41,6 @@ static draft within(draft at, const char *key)
     return (draft){at.arena, map};
 }
 
-static const sp_query_spec *query_at(const sp_footing *footing, size_t index)
-{
-    return SP_ITEM(footing->spec->workload.queries, sp_query_spec, index);
-}
-
 static draft query_in(draft root, const sp_query_spec *query)
 {
     return within(within(within(root, "workload"), "queries"), query->self.name);
@@ -64,9 +59,10 @@ static void put_on_one_shard(const sp_footing *footing, draft root)
     if (spec->placement.key.written)
         put(within(root, "placement"), "key", spec->placement.key.text);
     for (size_t i = 0; i < spec->workload.queries.count; i++) {
-        const draft query = query_in(root, query_at(footing, i));
+        const draft query = query_in(root, sp_query_at(&footing->spec->workload, i));
         for (size_t j = 0; j < SP_COUNT(across_shards); j++) drop(query, across_shards[j]);
-        if (query_at(footing, i)->fanout.self.present) put(query, "fanout", "1");
+        if (sp_query_at(&footing->spec->workload, i)->fanout.self.present)
+            put(query, "fanout", "1");
     }
 }
 
@@ -128,7 +124,8 @@ static void move_table(const sp_footing *footing, draft root, draft cluster, uns
     put(cluster, "shards", "2");
     put(add_pool(footing, cluster, "table", "1", steps), "reserved", "true");
     for (size_t i = 0; i < footing->spec->workload.queries.count; i++)
-        if (footing->moves[i]) put(query_in(root, query_at(footing, i)), "pool", "table");
+        if (footing->moves[i])
+            put(query_in(root, sp_query_at(&footing->spec->workload, i)), "pool", "table");
 }
 
 const sp_node *sp_take_steps(const sp_footing *footing, unsigned steps)
@@ -181,15 +178,17 @@ const sp_node *sp_one_kind_alone(const sp_footing *footing, const sp_node *tree,
     double *const shares = sp_query_shares(footing->arena, workload);
     double total = 0;
     for (size_t i = 0; i < workload->queries.count; i++) {
-        if ((query_at(footing, i)->kind.word == SP_KIND_READ) != reads) shares[i] = 0;
+        if ((sp_query_at(&footing->spec->workload, i)->kind.word == SP_KIND_READ) != reads)
+            shares[i] = 0;
         total += shares[i];
     }
     if (total == 0) return NULL;
     const draft root = {footing->arena, sp_node_copy(footing->arena, tree)};
     put_number(within(root, "workload"), "rate", workload->rate.number * total, "/s");
     for (size_t i = 0; i < workload->queries.count; i++)
-        if (query_at(footing, i)->share.present)
-            put_number(query_in(root, query_at(footing, i)), "share", shares[i] / total, "");
+        if (sp_query_at(&footing->spec->workload, i)->share.present)
+            put_number(query_in(root, sp_query_at(&footing->spec->workload, i)), "share",
+                       shares[i] / total, "");
     keep_slo_lines(footing, root, shares);
     const draft cluster = within(root, "cluster");
     drop(cluster, "disk");
