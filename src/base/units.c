@@ -222,3 +222,10 @@ sp_shown sp_show(double value, sp_unit unit)
     default: return show_digits(value, 3, "", "");
     }
 }
+
+sp_shown sp_show_cost(double cost)
+{
+    sp_shown shown;
+    snprintf(shown.text, sizeof shown.text, "%.10g", round(cost * 100) / 100);
+    return shown;
+}

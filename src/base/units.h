@@ -38,5 +38,7 @@ typedef struct sp_shown {
 
 /* For a reader: three significant digits in a fitting unit. A share near 1 keeps its nines. */
 sp_shown sp_show(double value, sp_unit unit);
+/* In full, to the cent. */
+sp_shown sp_show_cost(double cost);
 
 #endif

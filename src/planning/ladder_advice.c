@@ -34,7 +34,7 @@ static void print_terms(FILE *out, const sp_rung *rung)
         fputs("no limit comes in sight", out);
     else
         fprintf(out, "the runway is %.1f months", floor(rung->whole.months * 10) / 10);
-    if (!isnan(rung->cost)) fprintf(out, ", at %.10g a month", round(rung->cost * 100) / 100);
+    if (!isnan(rung->cost)) fprintf(out, ", at %s a month", sp_show_cost(rung->cost).text);
     fputc('.', out);
 }
 

@@ -119,7 +119,7 @@ static sp_table table_for_reader(sp_arena *arena, const sp_ladder *ladder)
         sp_table_text(&table, rung->machines ? sp_format(arena, "%u", rung->machines) : "-");
         sp_table_text(&table, isnan(rung->cost)
                                   ? "-"
-                                  : sp_format(arena, "%.10g", round(rung->cost * 100) / 100));
+                                  : sp_format(arena, "%s", sp_show_cost(rung->cost).text));
     }
     return table;
 }

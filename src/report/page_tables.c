@@ -141,7 +141,7 @@ static const char *amount(const sp_page *page, double value, sp_unit unit)
 {
     if (isinf(value)) return "no end";
     return unit == SP_UNIT_NONE && !isnan(value)
-               ? sp_format(page->arena, "%.10g", round(value * 100) / 100)
+               ? sp_format(page->arena, "%s", sp_show_cost(value).text)
                : sp_page_quantity(page, value, unit);
 }
 

@@ -137,8 +137,7 @@ bool sp_run_part(sp_study *study, const sp_run_options *options, const sp_part *
                  const char *folder, sp_error *error)
 {
     static const char *const names[] = {SP_PART_FILE, NULL};
-    const char **const inputs = SP_NEW(&study->arena, const char *, study->input_count + 1);
-    for (size_t i = 0; i < study->input_count; i++) inputs[i] = study->inputs[i].path;
+    const char *const *const inputs = sp_input_paths(&study->arena, study);
     const sp_folder_request request = {.path = folder, .names = names, .inputs = inputs};
     if (!sp_folder_check(&request, error) || !check_own_folder(folder, part, error)) return false;
     job_spool spool = {.part = part, .file = sp_temporary_file(), .read_error = &(int){0}};
