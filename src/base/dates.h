@@ -25,9 +25,4 @@ sp_date_result sp_parse_date(const char *text, sp_date_order order, sp_instant *
 /* 2024-01-31T15:04:05.25Z, with up to nine decimals. The first ten characters are the date. */
 sp_shown sp_show_date(sp_instant instant);
 
-static inline double sp_seconds_between(sp_instant from, sp_instant to)
-{
-    return (double)(to.seconds - from.seconds) + (to.fraction - from.fraction);
-}
-
 #endif

@@ -4,6 +4,11 @@
 /* 2024-01-31, and 15:04 on that day, as `date -u +%s` gives them. */
 enum { MIDNIGHT = 1706659200, AFTERNOON = 1706713440 };
 
+static double seconds_between(sp_instant from, sp_instant to)
+{
+    return (double)(to.seconds - from.seconds) + (to.fraction - from.fraction);
+}
+
 static sp_instant parsed(const char *text, sp_date_order order)
 {
     sp_instant instant = {0};
@@ -39,7 +44,7 @@ TEST(fractions_keep_their_digits)
 {
     const sp_instant early = parsed("2023-11-16 18:15:46.6805900", SP_ORDER_UNKNOWN);
     const sp_instant late = parsed("2023-11-16 18:15:46,680590001", SP_ORDER_UNKNOWN);
-    assert_near(sp_seconds_between(early, late), 1e-9, 1e-15);
+    assert_near(seconds_between(early, late), 1e-9, 1e-15);
     assert_string_equal(sp_show_date(late).text, "2023-11-16T18:15:46.680590001Z");
     const sp_instant last = parsed("1999-12-31 23:59:59.99999999999999999999", SP_ORDER_UNKNOWN);
     assert_true(last.fraction < 1);
@@ -88,7 +93,7 @@ TEST(shown_dates_read_back)
     for (int64_t seconds = -62135596800; seconds < 253402300800; seconds += 7654321) {
         const sp_instant instant = {seconds, 0.25};
         const sp_instant back = parsed(sp_show_date(instant).text, SP_ORDER_UNKNOWN);
-        assert_near(sp_seconds_between(instant, back), 0, 0);
+        assert_near(seconds_between(instant, back), 0, 0);
     }
 }
 
