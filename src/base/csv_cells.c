@@ -159,7 +159,8 @@ bool sp_is_totals_label(const char *text)
         "totale", "total général", "totaal",       "total general", "suma",     "gesamtergebnis"};
     char label[24];
     size_t length = strnlen(text, sizeof label);
-    if (length == sizeof label) return false;
+    /* Most cells hold a digit, and every row is asked about. */
+    if (length == sizeof label || strpbrk(text, "0123456789")) return false;
     while (length && (text[length - 1] == ':' || text[length - 1] == ' ')) length--;
     memcpy(label, text, length);
     label[length] = '\0';

@@ -42,9 +42,22 @@ void *sp_reallocate(void *memory, size_t count, size_t size)
     return sp_allocated(realloc(memory, bytes_for(count, size)));
 }
 
+/* A table of millions of tenants is read at random, and on small pages nearly every read would
+ * miss the TLB. Only Linux takes the advice. */
+static void prefer_huge_pages(char *memory, size_t bytes)
+{
+    enum { HUGE_PAGE = 2 << 20 };
+    const size_t before = -(uintptr_t)memory % HUGE_PAGE;
+    if (bytes < before + HUGE_PAGE) return;
+#ifdef MADV_HUGEPAGE
+    madvise(memory + before, (bytes - before) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+#endif
+}
+
 static char *add_chunk(sp_arena *arena, size_t bytes)
 {
     struct sp_arena_chunk *chunk = sp_allocate(1, sizeof *chunk + bytes);
+    prefer_huge_pages((char *)chunk->bytes, bytes);
     chunk->older = arena->chunks;
     arena->chunks = chunk;
     return (char *)chunk->bytes;

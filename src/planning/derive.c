@@ -159,7 +159,7 @@ sp_scenario_spec *sp_derive(const sp_planner *planner, sp_arena *arena, uint32_t
         set_node(&edit, "workload.daily", sp_node_new(arena, SP_NODE_NULL, SP_NOWHERE));
     if (planner->tenant_growth * month > 0)
         add_tenants(&edit, &written->tenants, exp(planner->tenant_growth * month));
-    sp_binding binding = {.arena = arena, .folder = planner->folder};
+    sp_binding binding = {.arena = arena, .folder = planner->folder, .loaded = planner->loaded};
     const sp_scenario_spec *const bound =
         edit.tree ? sp_bind(&binding, &sp_scenario_block, edit.tree, error) : NULL;
     if (!bound) return NULL;

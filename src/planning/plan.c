@@ -39,6 +39,7 @@ static bool read_scenario(sp_planner *planner)
     planner->slos = spec ? sp_parse_slos(arena, spec, planner->error) : NULL;
     if (!planner->slos) return false;
     planner->written = spec;
+    planner->loaded = binding.loaded;
     planner->load_growth = sp_growth_exponent(&spec->growth.load);
     planner->tenant_growth = sp_growth_exponent(&spec->growth.tenants);
     planner->plan->max_utilization = planner->max_utilization = spec->plan.max_utilization.number;

@@ -15,6 +15,7 @@ typedef struct sp_planner {
     const sp_plan_options *options;
     const sp_node *tree;
     const char *folder;
+    const sp_loaded *loaded; /* the files of latencies, read once for every trial */
     sp_traffic_cache *traffic;
     const sp_scenario_spec *written;
     const sp_slo *slos;

@@ -14,7 +14,7 @@ typedef struct sp_binding_note {
 typedef struct sp_binding {
     sp_arena *arena;
     const char *folder; /* what paths are relative to, ending in '/'; NULL for the current one */
-    const sp_loaded *loaded; /* grows; may be handed on to a binding in the same arena */
+    const sp_loaded *loaded; /* grows; may be handed on to a binding that it outlives */
     /* Set by sp_bind: */
     const sp_node *defaults;      /* every default used, in the shape of the tree, or NULL */
     sp_binding_note *assumptions; /* those of them that shape a result */

@@ -2,6 +2,7 @@
 #include "sim/auto_split.h"
 #include "sim/errand.h"
 #include "sim/feed.h"
+#include "sim/look_ahead.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -196,6 +197,7 @@ bool sp_simulate(const sp_model *model, uint32_t replication, const sp_sink *sin
         const sp_arrivals *const block = sp_feed_next(feed, error);
         readable = block;
         if (!block || !block->count || block->time[0] > last_arrival) break;
+        sp_look_ahead(engine, block);
         sp_start_requests(engine, block, number);
         number += block->count;
     }

@@ -64,7 +64,7 @@ sp_tally *sp_tally_new(const sp_model *model, atomic_uint_least64_t *progress)
     counts->interval_bins = sp_arena_pages(arena, intervals * SP_COARSE_BINS, sizeof(uint64_t));
     counts->goodput = SP_NEW(arena, uint64_t, intervals * model->query_count);
     counts->work = SP_NEW(arena, double, intervals * model->cluster.machines);
-    counts->tenants = sp_arena_pages(arena, tenants, sizeof(sp_tenant_tally));
+    counts->tenants = SP_NEW(arena, sp_tenant_tally, tenants);
     counts->shard_errors = SP_NEW(arena, sp_errors, model->cluster.shards);
     counts->tenant_errors = sp_arena_pages(arena, tenants, sizeof(sp_errors));
     counts->interval_errors = SP_NEW(arena, sp_errors, intervals);
