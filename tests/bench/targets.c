@@ -89,16 +89,28 @@ static void time_tasklane(void)
     printf("  %-50s %7.2f\n", "seconds of CPU time", least.cpu);
 }
 
+/* Scenarios that use many features at once, and that nothing was tuned for. */
+static void time_untuned(void)
+{
+    static const char *const runs[][2] = {{"shop", "run shop.yaml" ONE_THREAD},
+                                          {"sensors", "run sensors.yaml" ONE_THREAD}};
+    for (size_t i = 0; i < SP_COUNT(runs); i++) {
+        usage least = {0};
+        for (int round = 0; round < ROUNDS; round++)
+            keep_least(&least, (command){PROGRAM, runs[i][1], NULL});
+        printf("  %-8s %5.2f s, %5.1f ns a call, %3.0f MiB\n", runs[i][0], least.cpu,
+               1e9 * least.cpu / last_result("calls"), least.mib);
+    }
+}
+
 void time_targets(choice *chosen)
 {
     static const struct {
         const char *name;
         void (*measure)(void);
-    } targets[] = {{"mix", time_mix},
-                   {"shards", time_shards},
-                   {"memory", measure_memory},
-                   {"threads", time_threads},
-                   {"tasklane", time_tasklane}};
+    } targets[] = {{"mix", time_mix},           {"shards", time_shards},
+                   {"memory", measure_memory},  {"threads", time_threads},
+                   {"tasklane", time_tasklane}, {"untuned", time_untuned}};
     for (size_t i = 0; i < SP_COUNT(targets); i++) {
         if (!is_wanted(chosen, targets[i].name)) continue;
         printf("\n%s\n", targets[i].name);
