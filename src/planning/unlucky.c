@@ -1,6 +1,7 @@
 /* A placement to simulate in place of the seed's. A draw gives only each shard's load, so the keys
  * are dealt again, largest first, each to the shard that is furthest below what it drew. */
 #include "planning/planner.h"
+#include "stats/random.h"
 
 typedef struct room {
     double left;
@@ -39,24 +40,47 @@ static room *heap_of(sp_arena *arena, const sp_placement *placement, const doubl
     return heap;
 }
 
-/* Gives `weight` to the `wanted` shards with the most room, passing over the one named. */
-static void take(room *heap, uint32_t count, double weight, uint32_t passed_over, uint32_t wanted,
-                 uint32_t *shards)
+static bool is_among(const uint32_t *shards, uint32_t count, uint32_t shard)
+{
+    for (uint32_t i = 0; i < count; i++)
+        if (shards[i] == shard) return true;
+    return false;
+}
+
+/* Gives `weight` to the shard with the most room that is not an earlier member of the entry. */
+static void take(room *heap, uint32_t count, double weight, uint32_t *entry, uint32_t member)
 {
     uint32_t in_heap = count;
-    for (uint32_t taken = 0; taken < wanted;) {
-        room top = heap[0];
-        if (top.shard != passed_over) {
-            shards[taken++] = top.shard;
-            top.left -= weight;
-        }
+    while (is_among(entry, member, heap[0].shard)) {
+        const room top = heap[0];
         heap[0] = heap[--in_heap];
         sink(heap, in_heap, 0);
         heap[in_heap] = top;
     }
+    entry[member] = heap[0].shard;
+    heap[0].left -= weight;
+    sink(heap, in_heap, 0);
     for (; in_heap < count; in_heap++) rise(heap, in_heap);
 }
 
+/* Moves to the front a random key, if it can one that does not have `shard` yet: passing the shard
+ * over would favour the one that comes after it. */
+static void pick_key(uint64_t *stream, uint32_t *ranks, uint32_t count, const uint32_t *entries,
+                     size_t width, uint32_t member, uint32_t shard)
+{
+    enum { TRIES = 16 };
+    uint32_t at = 0;
+    for (unsigned tried = 0; tried < TRIES; tried++) {
+        at = sp_below(sp_next(stream), count);
+        if (!is_among(&entries[ranks[at] * width], member, shard)) break;
+    }
+    const uint32_t rank = ranks[at];
+    ranks[at] = ranks[0];
+    ranks[0] = rank;
+}
+
+/* Dealt in step, a key's members would always be the same neighbours, and a lost shard's load would
+ * fall on just one other. So keys of about one size come in a new order for each member. */
 static const uint32_t *deal_to_match(sp_arena *arena, const sp_dataset *table, sp_key_load load)
 {
     const sp_placement *const placement = &table->placement;
@@ -66,12 +90,23 @@ static const uint32_t *deal_to_match(sp_arena *arena, const sp_dataset *table, s
     memcpy(shards, placement->shards, entries * sizeof *shards);
     room *const primaries = heap_of(arena, placement, load.primary, NULL);
     room *const others = heap_of(arena, placement, load.member, load.primary);
-    for (uint32_t rank = 0; rank < keys->count; rank++) {
-        if (sp_has_own_home(placement, rank)) continue;
-        uint32_t *const entry = &shards[(size_t)rank * placement->width];
-        take(primaries, placement->general_count, keys->share[rank], SP_NONE, 1, entry);
-        take(others, placement->general_count, keys->share[rank], *entry, placement->width - 1,
-             entry + 1);
+    uint32_t *const alike = SP_NEW(arena, uint32_t, keys->count);
+    uint64_t stream = sp_stream(0, "members");
+    for (uint32_t rank = 0; rank < keys->count;) {
+        const double least = 0.75 * keys->share[rank];
+        uint32_t count = 0;
+        for (; rank < keys->count && keys->share[rank] >= least; rank++)
+            if (!sp_has_own_home(placement, rank)) alike[count++] = rank;
+        for (uint32_t member = 0; member < placement->width; member++) {
+            room *const heap = member ? others : primaries;
+            for (uint32_t i = 0; i < count; i++) {
+                if (member)
+                    pick_key(&stream, alike + i, count - i, shards, placement->width, member,
+                             heap->shard);
+                take(heap, placement->general_count, keys->share[alike[i]],
+                     &shards[(size_t)alike[i] * placement->width], member);
+            }
+        }
     }
     return shards;
 }

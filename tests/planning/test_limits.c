@@ -42,16 +42,15 @@ TEST(data_that_a_retention_shrinks_is_reported_at_its_largest)
     assert_near(plan.disk, 36.0 / 10 / 4, 1e-9);
 }
 
-/* On average two shards are at 65%, but in the surge they are at 250%, and six at 83%. */
+/* On average the machine is at 65%, but in the surge it is at 250%. */
 TEST(a_size_that_a_surge_overloads_fails_without_an_slo)
 {
-    const char *const yaml = EVEN "workload: {rate: 890/s, arrivals: even}\n"
-                                  "events: [{at: 0.2s, for: 0.1s, surge: {factor: 5.6}}]\n"
-                                  "cluster: {workers: 1, service: 1ms, shards: ";
-    const sp_plan tight = plan_of(KEEP, TEXT("%s2}", yaml));
-    assert_int_equal(tight.judgement, SP_FAIL);
-    assert_int_equal(tight.binds, SP_LIMIT_OVERLOAD);
-    assert_int_equal(plan_of(KEEP, TEXT("%s6}", yaml)).judgement, SP_PASS);
+    const sp_plan plan = plan_of(KEEP, "duration: 20s\ntenants: {count: 1}\n"
+                                       "workload: {rate: 445/s, arrivals: even}\n"
+                                       "events: [{at: 4s, for: 2s, surge: {factor: 5.6}}]\n"
+                                       "cluster: {shards: 1, workers: 1, service: 1ms}");
+    assert_int_equal(plan.judgement, SP_FAIL);
+    assert_int_equal(plan.binds, SP_LIMIT_OVERLOAD);
 }
 
 /* A request a minute, and three in the second of four hours: 30% and 90%, or 45% on average. */
@@ -67,6 +66,17 @@ TEST(a_long_trace_keeps_its_headroom_in_the_busiest_hour)
                            scratch_file("t.csv", sp_builder_close(&rows, scratch_arena()))));
     assert_int_equal(plan.judgement, SP_FAIL);
     assert_near(plan.max_rate / plan.rate, 0.7 / 0.9, 0.015);
+}
+
+/* Six shards have 15 pairs and 20 triples, and the placement that a plan judges uses them all. */
+TEST(an_unlucky_shuffle_still_draws_its_members_independently)
+{
+    const char *const yaml = "duration: 1s\ncluster: {shards: 6, workers: 1, service: 1ms}\n"
+                             "workload: {rate: 2000/s}\nplacement: {strategy: shuffle, size: ";
+    assert_int_equal(plan_of(KEEP, TEXT("%s2}\nslo: [blast_radius < 6.75%%]", yaml)).judgement,
+                     SP_PASS);
+    assert_int_equal(plan_of(KEEP, TEXT("%s3}\nslo: [blast_radius < 5.07%%]", yaml)).judgement,
+                     SP_PASS);
 }
 
 TEST(keep_reports_the_runway_under_growth)
@@ -168,6 +178,7 @@ int main(void)
         cmocka_unit_test(data_that_a_retention_shrinks_is_reported_at_its_largest),
         cmocka_unit_test(a_size_that_a_surge_overloads_fails_without_an_slo),
         cmocka_unit_test(a_long_trace_keeps_its_headroom_in_the_busiest_hour),
+        cmocka_unit_test(an_unlucky_shuffle_still_draws_its_members_independently),
         cmocka_unit_test(keep_reports_the_runway_under_growth),
         cmocka_unit_test(new_tenants_leave_the_largest_as_it_is),
         cmocka_unit_test(survivors_carry_the_load),
