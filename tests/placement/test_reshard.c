@@ -27,6 +27,7 @@ static outcome attempt(const sp_layout *layout, const char *placement, const cha
     if (!spec || !sp_reshard(scratch_arena(), spec, bound(&sp_placement_block, placement), layout,
                              &seen.before, &seen.result, &error)) {
         seen.refusal = sp_format(scratch_arena(), "%s", error.message);
+        seen.after = seen.before;
         return seen;
     }
     seen.after = seen.result.after;
