@@ -38,12 +38,11 @@ typedef struct feature {
         "incidents", name,                                                                    \
             .settings = "cluster.replicas=3; events=[{at: 10s, for: 5s, " name ": " what "}]" \
     }
-#define RESHARD(name)                                                                        \
-    {                                                                                        \
-        "resharding", name,                                                                  \
-            .settings =                                                                      \
-                "placement.strategy=" name "; data.size=10GB; migration.copy_rate=500MB/s; " \
-                                           "events=[{at: 10s, reshard: {shards: 80}}]"       \
+#define GROW_TO_80 "events=[{at: 10s, reshard: {shards: 80}}]"
+#define MIGRATION "data.size=10GB; migration.copy_rate=500MB/s; " GROW_TO_80
+#define RESHARD(name)                                                          \
+    {                                                                          \
+        "resharding", name, .settings = MIGRATION "; placement.strategy=" name \
     }
 #define MEASURED "{file: log.csv, column: elapsed, unit: ms}"
 #define PLAN "plan plain.yaml --threads 1 --quiet --out plan"
