@@ -53,10 +53,10 @@ static const sp_dataset *find_or_add(sp_model *model, sp_dataset wanted,
                                      const sp_shard_set *hashed_over, sp_error *error)
 {
     sp_dataset *last = &model->main;
-    for (sp_dataset *at = last; at; at = at->next) {
-        if (at->key == wanted.key && at->pool == wanted.pool && at->indexed == wanted.indexed)
-            return at;
-        last = at;
+    for (;; last = last->next) {
+        if (last->key == wanted.key && last->pool == wanted.pool && last->indexed == wanted.indexed)
+            return last;
+        if (!last->next) break;
     }
     sp_dataset *const added = last->next = SP_NEW(&model->arena, sp_dataset, 1);
     *added = wanted;

@@ -24,13 +24,15 @@ static outcome attempt(const sp_layout *layout, const char *placement, const cha
     outcome seen = {.before = placed(placement, layout)};
     sp_error error = {0};
     const sp_reshard_spec *const spec = try_bind(&sp_reshard_block, change, &error);
+    sp_resharded result = {0};
     if (!spec || !sp_reshard(scratch_arena(), spec, bound(&sp_placement_block, placement), layout,
-                             &seen.before, &seen.result, &error)) {
+                             &seen.before, &result, &error)) {
         seen.refusal = sp_format(scratch_arena(), "%s", error.message);
         seen.after = seen.before;
         return seen;
     }
-    seen.after = seen.result.after;
+    seen.result = result;
+    seen.after = result.after;
     for (uint32_t rank = 0; rank < layout->keys->count; rank++) {
         const uint32_t from = first_shard(&seen.before, rank);
         const uint32_t to = first_shard(&seen.after, rank);
