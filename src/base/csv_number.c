@@ -1,6 +1,7 @@
 #include "base/csv_number.h"
 
 #include "base/memory.h"
+#include "base/text.h"
 
 #include <stdint.h>
 #include <stdio.h>
@@ -17,22 +18,17 @@ typedef struct decimal_number {
     uint64_t whole; /* the digits as a number, if there are at most 19 */
 } decimal_number;
 
-static bool is_digit(char c)
-{
-    return c >= '0' && c <= '9';
-}
-
 static int take_digits(const char **at, decimal_number *number)
 {
     const char *text = *at;
     int count = number->count;
     uint64_t whole = number->whole;
     while (!count && *text == '0') text++;
-    for (; is_digit(*text) && count < KEPT_DIGITS; text++) {
+    for (; sp_is_digit(*text) && count < KEPT_DIGITS; text++) {
         number->digits[count++] = *text;
         whole = 10 * whole + (uint64_t)(*text - '0');
     }
-    for (; is_digit(*text); text++) number->exponent++;
+    for (; sp_is_digit(*text); text++) number->exponent++;
     number->count = count;
     number->whole = whole;
     const int taken = (int)(text - *at);
@@ -59,11 +55,11 @@ static bool take_whole_part(const char **at, char decimal, decimal_number *numbe
     const int leading = take_digits(at, number);
     const char *const mark = *at;
     const size_t length = mark_length(mark, decimal);
-    if (!length || !is_digit(mark[length])) return leading || *mark == decimal;
+    if (!length || !sp_is_digit(mark[length])) return leading || *mark == decimal;
     if (leading < 1 || leading > 3 || *start == '0') return false;
     *marked = *mark == ',' || *mark == '.';
     int group = 0;
-    while (strncmp(*at, mark, length) == 0 && is_digit((*at)[length])) {
+    while (strncmp(*at, mark, length) == 0 && sp_is_digit((*at)[length])) {
         *at += length;
         const int previous = group;
         group = take_digits(at, number);
@@ -77,9 +73,9 @@ static bool take_exponent(const char **at, decimal_number *number)
     if (**at != 'e' && **at != 'E') return true;
     const bool negative = *++*at == '-';
     if (negative || **at == '+') ++*at;
-    if (!is_digit(**at)) return false;
+    if (!sp_is_digit(**at)) return false;
     int power = 0;
-    for (; is_digit(**at); ++*at)
+    for (; sp_is_digit(**at); ++*at)
         if (power < 1000000) power = 10 * power + (**at - '0');
     number->exponent += negative ? -power : power;
     return true;
@@ -109,7 +105,7 @@ bool sp_csv_read_figure(const char *text, char decimal, sp_csv_figure *figure)
     *figure = (sp_csv_figure){0};
     const bool negative = *text == '-';
     if (negative || *text == '+') text++;
-    if (*text == decimal && !is_digit(text[1])) return false;
+    if (*text == decimal && !sp_is_digit(text[1])) return false;
     if (!take_whole_part(&text, decimal, &number, &figure->marked)) return false;
     if (*text == decimal) {
         text++;

@@ -1,5 +1,7 @@
 #include "base/dates.h"
 
+#include "base/text.h"
+
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -11,11 +13,6 @@ enum { SECONDS_A_DAY = 86400 };
 typedef struct date {
     int year, month, day;
 } date;
-
-static bool is_digit(char c)
-{
-    return c >= '0' && c <= '9';
-}
 
 static bool take(const char **at, char c)
 {
@@ -44,7 +41,7 @@ static int take_digits(const char **at, int most, int *value)
     int count = 0;
     int sum = 0;
     const char *const text = *at;
-    while (count < most && is_digit(text[count])) sum = 10 * sum + (text[count++] - '0');
+    while (count < most && sp_is_digit(text[count])) sum = 10 * sum + (text[count++] - '0');
     *at += count;
     *value = sum;
     return count;
@@ -120,7 +117,7 @@ static bool take_month_first(const char **at, date *d)
     d->month = take_month(at);
     skip_spaces(at);
     take_digits(at, 2, &d->day);
-    const bool apart = !is_digit(**at);
+    const bool apart = !sp_is_digit(**at);
     take(at, ',');
     skip_spaces(at);
     return apart && take_year(at, &d->year) == 4;
@@ -158,7 +155,7 @@ static sp_date_result valid_if(bool valid)
 
 static sp_date_result take_date(const char **at, sp_date_order order, date *d)
 {
-    if (!is_digit(**at)) skip_weekday(at);
+    if (!sp_is_digit(**at)) skip_weekday(at);
     int first = 0;
     const int digits = take_digits(at, 4, &first);
     if (digits == 0) return valid_if(take_month_first(at, d));
@@ -179,10 +176,10 @@ static sp_date_result take_date(const char **at, sp_date_order order, date *d)
 /* Fifteen digits fit a double exactly, and so cannot round up to 1. */
 static double take_fraction(const char **at)
 {
-    if ((**at != '.' && **at != ',') || !is_digit((*at)[1])) return 0;
+    if ((**at != '.' && **at != ',') || !sp_is_digit((*at)[1])) return 0;
     int64_t digits = 0;
     int64_t scale = 1;
-    for (++*at; is_digit(**at); ++*at) {
+    for (++*at; sp_is_digit(**at); ++*at) {
         if (scale == 1000000000000000) continue;
         digits = 10 * digits + (**at - '0');
         scale *= 10;
@@ -210,7 +207,7 @@ static bool take_clock(const char **at, bool after_t, sp_instant *time)
     if (!take_digits(at, 2, &hour)) return false;
     const bool colons = take(at, ':');
     if ((!colons && !after_t) || take_digits(at, 2, &minute) != 2) return false;
-    if (colons ? take(at, ':') : is_digit(**at)) {
+    if (colons ? take(at, ':') : sp_is_digit(**at)) {
         if (take_digits(at, 2, &second) != 2) return false;
         time->fraction = take_fraction(at);
     }
@@ -231,7 +228,7 @@ static bool take_zone(const char **at, sp_instant *time)
     int hours = 0;
     int minutes = 0;
     if (!take_digits(at, 2, &hours)) return false;
-    if ((take(at, ':') || is_digit(**at)) && take_digits(at, 2, &minutes) != 2) return false;
+    if ((take(at, ':') || sp_is_digit(**at)) && take_digits(at, 2, &minutes) != 2) return false;
     const int offset = 3600 * hours + 60 * minutes;
     time->seconds += west ? offset : -offset;
     return hours < 24 && minutes < 60;

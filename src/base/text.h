@@ -21,6 +21,11 @@ typedef struct sp_builder {
 FILE *sp_builder_open(sp_builder *builder);
 char *sp_builder_close(sp_builder *builder, sp_arena *arena);
 
+static inline bool sp_is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
 bool sp_equal(const char *a, const char *b);
 /* Equal but for ASCII case, and for space, hyphen and underscore standing for one another. */
 bool sp_same_word(const char *a, const char *b);

@@ -38,11 +38,8 @@ bool sp_place_main_dataset(sp_model *model, sp_error *error)
 static const sp_shard_set *find_pool(const sp_layout *layout, const sp_value *name, sp_error *error)
 {
     sp_hint hint = {.typed = name->text};
-    for (const sp_shard_set *pool = layout->pools; pool < layout->pools + layout->pool_count;
-         pool++) {
-        if (sp_equal(pool->name, name->text)) return pool;
-        sp_hint_offer(&hint, pool->name);
-    }
+    const sp_shard_set *const pool = sp_pool_named(layout, name->text, &hint);
+    if (pool) return pool;
     sp_error_set(error, SP_BAD_INPUT, name->pos, "there is no pool '%.80s' under cluster.pools; %s",
                  name->text, sp_hint_text(&hint));
     return NULL;

@@ -58,11 +58,8 @@ static bool find_pool(const sp_layout *layout, sp_pin *pin, sp_error *error)
 {
     const sp_value *const setting = pin->setting;
     sp_hint hint = {.typed = setting->text};
-    for (size_t i = 0; i < layout->pool_count; i++) {
-        pin->pool = &layout->pools[i];
-        if (sp_equal(pin->pool->name, setting->text)) return true;
-        sp_hint_offer(&hint, pin->pool->name);
-    }
+    pin->pool = sp_pool_named(layout, setting->text, &hint);
+    if (pin->pool) return true;
     return sp_fail(error, setting->pos,
                    "placement.pin: key '%.80s' is pinned to '%.80s', which is neither a shard's "
                    "number nor a pool; %s",

@@ -322,3 +322,12 @@ const char *sp_list_shards(sp_arena *arena, sp_home home)
         fprintf(out, "%s%u", i ? " " : "", home.shards[i]);
     return sp_builder_close(&list, arena);
 }
+
+const sp_shard_set *sp_pool_named(const sp_layout *layout, const char *name, sp_hint *hint)
+{
+    for (size_t i = 0; i < layout->pool_count; i++) {
+        if (sp_equal(layout->pools[i].name, name)) return &layout->pools[i];
+        sp_hint_offer(hint, layout->pools[i].name);
+    }
+    return NULL;
+}

@@ -3,6 +3,7 @@
 #define SP_PLACEMENT_PLACEMENT_H
 
 #include "base/memory.h"
+#include "base/text.h"
 #include "stats/distribution.h"
 #include "workload/population.h"
 
@@ -70,6 +71,9 @@ typedef struct sp_layout {
     uint32_t absent;   /* a shard that the strategy must pass over, plus 1; or 0 */
     bool second_table; /* of a query's own `key`; settings that name keys are not meant for it */
 } sp_layout;
+
+/* NULL if there is none, when `hint` has been offered every pool's name. */
+const sp_shard_set *sp_pool_named(const sp_layout *layout, const char *name, sp_hint *hint);
 
 typedef enum sp_spread {
     SP_SPREAD_NONE,

@@ -40,18 +40,16 @@ static room *heap_of(sp_arena *arena, const sp_placement *placement, const doubl
     return heap;
 }
 
-static bool is_among(const uint32_t *shards, uint32_t count, uint32_t shard)
+static sp_home members_before(const uint32_t *entry, uint32_t member)
 {
-    for (uint32_t i = 0; i < count; i++)
-        if (shards[i] == shard) return true;
-    return false;
+    return (sp_home){.shards = entry, .ways = 1, .width = member};
 }
 
 /* Gives `weight` to the shard with the most room that is not an earlier member of the entry. */
 static void take(room *heap, uint32_t count, double weight, uint32_t *entry, uint32_t member)
 {
     uint32_t in_heap = count;
-    while (is_among(entry, member, heap[0].shard)) {
+    while (sp_is_among(members_before(entry, member), heap[0].shard)) {
         const room top = heap[0];
         heap[0] = heap[--in_heap];
         sink(heap, in_heap, 0);
@@ -72,7 +70,7 @@ static void pick_key(uint64_t *stream, uint32_t *ranks, uint32_t count, const ui
     uint32_t at = 0;
     for (unsigned tried = 0; tried < TRIES; tried++) {
         at = sp_below(sp_next(stream), count);
-        if (!is_among(&entries[ranks[at] * width], member, shard)) break;
+        if (!sp_is_among(members_before(&entries[ranks[at] * width], member), shard)) break;
     }
     const uint32_t rank = ranks[at];
     ranks[at] = ranks[0];

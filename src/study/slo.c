@@ -28,11 +28,10 @@ static bool find_metric(const char *name, sp_metric *metric)
 
 static bool find_query(const sp_scenario_spec *spec, sp_slo *line, sp_error *error)
 {
-    const sp_list *const queries = &spec->workload.queries;
     sp_hint hint = {.typed = line->query};
     if (sp_equal(line->query, "all")) return true;
-    for (size_t i = 0; i < queries->count; i++) {
-        const char *const name = SP_ITEM(*queries, sp_query_spec, i)->self.name;
+    for (size_t i = 0; i < spec->workload.queries.count; i++) {
+        const char *const name = sp_query_at(&spec->workload, i)->self.name;
         if (sp_equal(name, line->query)) line->set = (uint32_t)i + 1;
         sp_hint_offer(&hint, name);
     }

@@ -1,5 +1,7 @@
 #include "workload/key_order.h"
 
+#include "base/text.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -20,7 +22,7 @@ static bool read_integer(const char *text, sp_key_value *value)
     const char *const digits = text + (negative || *text == '+');
     wide_integer exact = 0;
     size_t length = 0;
-    for (; length < WIDE_DIGITS && digits[length] >= '0' && digits[length] <= '9'; length++)
+    for (; length < WIDE_DIGITS && sp_is_digit(digits[length]); length++)
         exact = 10 * exact + (digits[length] - '0');
     if (!length || digits[length]) return false;
     if (negative) exact = -exact;
